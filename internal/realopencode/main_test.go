@@ -1,0 +1,107 @@
+//go:build opencode
+
+package realopencode
+
+import (
+	"errors"
+	"fmt"
+	"net"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"syscall"
+	"testing"
+
+	"golang.org/x/sys/unix"
+)
+
+// isolatedEnv marks the copy of the test binary that runs in the namespaces.
+const isolatedEnv = "PETGEN_TEST_ISOLATED"
+
+func TestMain(m *testing.M) {
+	code, err := dispatch(m)
+	if err != nil {
+		fmt.Fprintln(os.Stderr, "realopencode:", err)
+		code = 1
+	}
+	os.Exit(code)
+}
+
+// dispatch picks the part that this process plays.
+func dispatch(m *testing.M) (int, error) {
+	switch {
+	case filepath.Base(os.Args[0]) == "npx":
+		return 0, serveNpx()
+	case os.Getenv(isolatedEnv) == "":
+		return rerunIsolated()
+	}
+	if err := checkOffline(); err != nil {
+		return 0, err
+	}
+	if err := raiseLoopback(); err != nil {
+		return 0, fmt.Errorf("bring loopback up: %w", err)
+	}
+	return m.Run(), nil
+}
+
+// rerunIsolated runs the tests again without a network. The PID namespace
+// makes the kernel end whatever OpenCode detached, even after a test panics.
+func rerunIsolated() (int, error) {
+	self, err := os.Executable()
+	if err != nil {
+		return 0, err
+	}
+	attr := &syscall.SysProcAttr{
+		Cloneflags: unix.CLONE_NEWNET | unix.CLONE_NEWPID,
+		Pdeathsig:  unix.SIGKILL,
+	}
+	if os.Geteuid() != 0 {
+		attr.Cloneflags |= unix.CLONE_NEWUSER
+		attr.UidMappings = []syscall.SysProcIDMap{{HostID: os.Geteuid(), Size: 1}}
+		attr.GidMappings = []syscall.SysProcIDMap{{HostID: os.Getegid(), Size: 1}}
+	}
+	cmd := exec.Command(self, os.Args[1:]...)
+	cmd.Env = append(os.Environ(), isolatedEnv+"=1")
+	cmd.Stdout, cmd.Stderr = os.Stdout, os.Stderr
+	cmd.SysProcAttr = attr
+
+	// Pdeathsig fires when the starting thread ends, not the process.
+	runtime.LockOSThread()
+	err = cmd.Run()
+	if exit, ok := errors.AsType[*exec.ExitError](err); ok && exit.Exited() {
+		return exit.ExitCode(), nil
+	}
+	if err != nil {
+		return 0, fmt.Errorf("run the tests in a network namespace: %w", err)
+	}
+	return 0, nil
+}
+
+// checkOffline keeps a stray isolatedEnv from giving OpenCode the network.
+func checkOffline() error {
+	links, err := net.Interfaces()
+	if err != nil {
+		return err
+	}
+	for _, link := range links {
+		if link.Flags&net.FlagUp != 0 {
+			return fmt.Errorf("%s is up, so this network namespace is not fresh: unset %s", link.Name, isolatedEnv)
+		}
+	}
+	return nil
+}
+
+func raiseLoopback() (err error) {
+	fd, err := unix.Socket(unix.AF_INET, unix.SOCK_DGRAM|unix.SOCK_CLOEXEC, 0)
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, unix.Close(fd)) }()
+	req, err := unix.NewIfreq("lo")
+	if err != nil {
+		return err
+	}
+	req.SetUint16(unix.IFF_UP)
+	return unix.IoctlIfreq(fd, unix.SIOCSIFFLAGS, req)
+}

@@ -1,0 +1,29 @@
+//go:build opencode
+
+package realopencode
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"io/fs"
+	"os"
+	"testing"
+)
+
+// readRecords reads a stand-in's JSON lines. One that never ran has no file.
+func readRecords[T any](t *testing.T, path string) []T {
+	t.Helper()
+	data, err := os.ReadFile(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
+	must(t, err)
+	var records []T
+	for line := range bytes.Lines(data) {
+		var record T
+		must(t, json.Unmarshal(line, &record))
+		records = append(records, record)
+	}
+	return records
+}
