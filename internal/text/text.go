@@ -1,0 +1,111 @@
+// Package text holds what every reader of people's files needs: line ends, encodings and errors with a position.
+package text
+
+import (
+	"fmt"
+	"iter"
+	"strings"
+	"unicode/utf8"
+)
+
+// BOM is the byte order mark that some editors put before UTF-8.
+const BOM = "\ufeff"
+
+// Error is a fault at a place in a file. Parts of the place that are unknown are zero.
+type Error struct {
+	File         string
+	Line, Column int
+	Cause        string
+}
+
+func (e *Error) Error() string {
+	place := e.File
+	for _, n := range []int{e.Line, e.Column} {
+		if n > 0 {
+			place += fmt.Sprintf(":%d", n)
+		}
+	}
+	if place == "" {
+		return e.Cause
+	}
+	return strings.TrimPrefix(place, ":") + ": " + e.Cause
+}
+
+// ErrorAt places cause at a byte offset of src. Columns count characters.
+func ErrorAt(src string, offset int, cause string) *Error {
+	before := Normalize(src[:offset])
+	column := utf8.RuneCountInString(before[strings.LastIndexByte(before, '\n')+1:])
+	return &Error{Line: strings.Count(before, "\n") + 1, Column: column + 1, Cause: cause}
+}
+
+// InFile returns err as an Error in the named file, keeping any position that it has.
+func InFile(file string, err error) *Error {
+	placed := Error{Cause: err.Error()}
+	if e, ok := err.(*Error); ok { //nolint:errorlint // Unwrapping would drop the wrapper's words.
+		placed = *e
+	}
+	placed.File = file
+	return &placed
+}
+
+// CheckEncoding refuses the wide encodings, which cannot be edited as bytes.
+func CheckEncoding(src string) error {
+	var encoding string
+	switch {
+	case strings.HasPrefix(src, "\xff\xfe\x00\x00"), strings.HasPrefix(src, "\x00\x00\xfe\xff"):
+		encoding = "UTF-32"
+	case strings.HasPrefix(src, "\xff\xfe"), strings.HasPrefix(src, "\xfe\xff"),
+		len(src) >= 2 && (src[0] == 0) != (src[1] == 0):
+		encoding = "UTF-16"
+	default:
+		return nil
+	}
+	return &Error{Line: 1, Column: 1, Cause: "the file is saved as " + encoding + ", which OpenCode cannot read; save it as UTF-8"}
+}
+
+// Normalize drops a BOM and turns every line end into LF.
+func Normalize(src string) string {
+	return strings.ReplaceAll(strings.ReplaceAll(strings.TrimPrefix(src, BOM), "\r\n", "\n"), "\r", "\n")
+}
+
+// TrailingEOL returns the line end that src ends in, or "".
+func TrailingEOL(src string) string {
+	for _, eol := range []string{"\r\n", "\n", "\r"} {
+		if strings.HasSuffix(src, eol) {
+			return eol
+		}
+	}
+	return ""
+}
+
+// EOL returns the line end to use at an offset: the last one before it, else the first one after it, else LF.
+func EOL(src string, offset int) string {
+	if i := strings.LastIndexAny(src[:offset], "\r\n"); i >= 0 {
+		return TrailingEOL(src[:i+1])
+	}
+	for _, line := range Lines(src[offset:]) {
+		if eol := TrailingEOL(line); eol != "" {
+			return eol
+		}
+	}
+	return "\n"
+}
+
+// Lines yields each line's offset and its text with the line end.
+func Lines(src string) iter.Seq2[int, string] {
+	return func(yield func(int, string) bool) {
+		for start := 0; start < len(src); {
+			end := len(src)
+			if i := strings.IndexAny(src[start:], "\r\n"); i >= 0 {
+				end = start + i + 1
+				if strings.HasPrefix(src[start+i:], "\r\n") {
+					end++
+				}
+			}
+			if !yield(start, src[start:end]) {
+				return
+			}
+			start = end
+		}
+	}
+}
