@@ -1,0 +1,104 @@
+package jsonc
+
+import (
+	"slices"
+
+	"petgen/internal/text"
+)
+
+// Append adds a copy of child to the end of a container.
+func (d *Doc) Append(container, child *Node) error {
+	return d.insert(container, len(container.Children), child)
+}
+
+func (d *Doc) insert(container *Node, index int, child *Node) error {
+	child = copyFor(container, child, child.Key)
+	var splices []splice
+	switch {
+	case index < len(container.Children):
+		splices = d.insertBefore(container, index, child)
+	case index > 0 || len(d.commentsIn(container.start, container.end)) > 0:
+		splices = d.insertLast(container, child)
+	default:
+		splices = d.insertOnly(container, child)
+	}
+	container.Children = slices.Insert(container.Children, index, child)
+	return d.apply(splices)
+}
+
+// insertLast puts child after everything in the container, comments included,
+// and gives it a trailing comma only if the last child had one. Remove relies on both.
+func (d *Doc) insertLast(container, child *Node) []splice {
+	s, closing := d.style(), container.end-1
+	at := d.skipBack(closing, whitespace)
+	tail, ownLine, trailing := container.start+1, false, false
+	var last *Node
+	if len(container.Children) > 0 {
+		last = container.Children[len(container.Children)-1]
+		tail, ownLine, trailing = last.end, d.startsLine(last.head), d.commaAfter(last) >= 0
+	}
+	needsComma := last != nil && !trailing
+	if !ownLine && d.firstBreak(tail, closing) < 0 {
+		return []splice{insertion(at, commaIf(needsComma)+s.space+s.printIn(container, child, "")+commaIf(trailing))}
+	}
+
+	indent := d.indentAt(container.start) + s.indent
+	if last == nil {
+		trailing = s.trailingComma
+	} else if d.firstBreak(container.start, last.head) >= 0 {
+		indent = d.indentAt(last.head)
+	}
+	if d.endsLine(at) {
+		at = d.skip(at, blanks)
+	}
+	newline := text.EOL(d.src, at) + indent
+	return []splice{
+		insertion(tail, commaIf(needsComma)),
+		insertion(at, newline+s.printIn(container, child, newline)+commaIf(trailing)),
+	}
+}
+
+// insertOnly fills a container that holds nothing but whitespace.
+func (d *Doc) insertOnly(container, child *Node) []splice {
+	s, inside, closing := d.style(), container.start+1, container.end-1
+	isRoot := container == d.Root
+	switch {
+	case !isRoot && d.firstBreak(inside, closing) >= 0:
+		return d.insertLast(container, child)
+	case (isRoot || d.startsLine(container.head)) && s.isTall(container.Kind, child):
+		// The old whitespace stays before the new lines, even a line break:
+		// that is how Remove tells a root that was {} from one that was not.
+		outer := text.EOL(d.src, closing) + d.indentAt(container.start)
+		inner := outer + s.indent
+		return []splice{insertion(closing, inner+s.printIn(container, child, inner)+commaIf(s.trailingComma)+outer)}
+	default:
+		padding := d.src[inside:d.skip(inside, blanks)]
+		return []splice{insertion(inside, padding+s.printIn(container, child, ""))}
+	}
+}
+
+// insertBefore puts child ahead of the child at index, and ahead of the comments above that one.
+func (d *Doc) insertBefore(container *Node, index int, child *Node) []splice {
+	s, next, gap := d.style(), container.Children[index], container.start
+	if index > 0 {
+		gap = d.commaAfter(container.Children[index-1])
+	}
+	at := d.firstBreak(gap, next.head)
+	if at < 0 {
+		return []splice{insertion(next.head, s.printIn(container, child, "")+","+s.space)}
+	}
+	newline := d.newlineAt(next.head)
+	return []splice{insertion(at, newline+s.printIn(container, child, newline)+",")}
+}
+
+// newlineAt returns the line end and indent that start another line like the one at offset.
+func (d *Doc) newlineAt(offset int) string { return text.EOL(d.src, offset) + d.indentAt(offset) }
+
+func copyFor(container, n *Node, key string) *Node {
+	if !container.Is(Object) {
+		key = ""
+	}
+	n = n.Named(key)
+	n.parent = container
+	return n
+}

@@ -1,0 +1,70 @@
+package jsonc
+
+import (
+	"slices"
+	"strings"
+
+	"petgen/internal/text"
+)
+
+// Remove takes n out of its container. Comments inside n stay where it stood.
+func (d *Doc) Remove(n *Node) error {
+	siblings := n.parent.Children
+	index := slices.Index(siblings, n)
+	end, comma := n.end, d.commaAfter(n)
+	var splices []splice
+	switch {
+	case comma == d.skip(end, blanks):
+		end = comma + 1
+	case comma >= 0:
+		splices = append(splices, deletion(comma, comma+1))
+	case index > 0:
+		comma = d.commaAfter(siblings[index-1])
+		splices = append(splices, deletion(comma, comma+1))
+	}
+	splices = append(splices, d.cut(n, end))
+	n.parent.Children = slices.Delete(siblings, index, index+1)
+	return d.apply(splices)
+}
+
+// cut removes the text from n to end, with the whitespace that was there for n's sake.
+func (d *Doc) cut(n *Node, end int) splice {
+	if d.HasComment(n) {
+		return splice{span{n.head, end}, d.salvage(n.head, n.end, d.endsLine(end))}
+	}
+	container := n.parent
+	before, after, closing := d.skipBack(n.head, blanks), d.skip(end, blanks), container.end-1
+	if !d.startsLine(n.head) {
+		if container.Children[0] == n && len(container.Children) > 1 {
+			return deletion(n.head, after)
+		}
+		return deletion(before, end)
+	}
+	previousLineEnd := before - len(text.TrailingEOL(d.src[:before]))
+	alone := len(container.Children) == 1 && len(d.commentsIn(container.start, container.end)) == 0
+	switch {
+	case alone && d.skip(end, whitespace) == closing:
+		return deletion(previousLineEnd, closing)
+	case d.endsLine(end), after == closing && !d.lineCommentEndsAt(previousLineEnd):
+		return deletion(previousLineEnd, end)
+	default:
+		return deletion(n.head, after)
+	}
+}
+
+// salvage returns the comments in a range, as text that can stand in its place.
+func (d *Doc) salvage(start, end int, atLineEnd bool) string {
+	var kept strings.Builder
+	comments, newline := d.commentsIn(start, end), d.newlineAt(start)
+	for i, c := range comments {
+		kept.WriteString(d.src[c.start:c.end])
+		switch {
+		case atLineEnd && i == len(comments)-1:
+		case d.isLineComment(c):
+			kept.WriteString(newline)
+		default:
+			kept.WriteByte(' ')
+		}
+	}
+	return kept.String()
+}

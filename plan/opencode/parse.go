@@ -1,0 +1,49 @@
+package opencode
+
+import (
+	"fmt"
+
+	"petgen/plan/jsonc"
+)
+
+// Parse reads a config, and checks the types of the fields that every generator may meet.
+// Other people's entries are not validated further.
+func Parse(src string) (*jsonc.Doc, error) {
+	doc, err := jsonc.Parse(src)
+	if err != nil {
+		return nil, err
+	}
+	if doc.Root.Kind != jsonc.Object {
+		return nil, doc.ErrorAt(doc.Root, "a config must be an object; put its settings in { }")
+	}
+	if err := MCP.Check(doc, jsonc.Object); err != nil {
+		return nil, err
+	}
+	for _, slot := range []Slot{Instructions, Plugin, v2Plugins} {
+		if err := slot.Check(doc, jsonc.Array); err != nil {
+			return nil, err
+		}
+	}
+	if list := doc.Root.Get(Instructions...); list != nil {
+		for _, item := range list.Children {
+			if item.Kind != jsonc.String && item.Kind != jsonc.Placeholder {
+				return nil, doc.ErrorAt(item, `each item of "instructions" must be a string; quote it or delete it`)
+			}
+		}
+	}
+	return doc, nil
+}
+
+// Check confirms that as much of the slot as exists is objects that lead to a container of the given kind.
+func (s Slot) Check(doc *jsonc.Doc, kind jsonc.Kind) error {
+	for depth := 1; depth <= len(s); depth++ {
+		want, words := jsonc.Object, "an object; write it as { }"
+		if depth == len(s) && kind == jsonc.Array {
+			want, words = kind, "an array; write it as [ ]"
+		}
+		if n := doc.Root.Get(s[:depth]...); n != nil && n.Kind != want {
+			return doc.ErrorAt(n, fmt.Sprintf("%q must be %s or delete it", s[:depth], words))
+		}
+	}
+	return nil
+}

@@ -1,0 +1,182 @@
+package plan
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"petgen/plan/jsonc"
+)
+
+// Pattern is a JSON value that describes others:
+//   - A string is a regular expression for a whole string, number or boolean. Its named groups are parameters.
+//   - An object lists the members that are ours; others may stand beside them. A key that ends in ?
+//     is optional, and one that starts with ( is a regular expression for any number of further keys.
+//   - An array matches item by item. "?" marks a place where it may end, and a last "*" repeats the item before it.
+type Pattern struct {
+	// Sets holds the parameters that a match implies.
+	Sets Values
+
+	kind     jsonc.Kind
+	literal  string
+	regexp   *regexp.Regexp
+	children []*Pattern
+
+	key      string   // of a member
+	keys     *Pattern // in place of key
+	optional bool     // a member that may be absent, or an item before which the array may end
+	repeats  bool
+}
+
+// ParsePattern compiles a node of doc. isParameter vets the names of groups, in which _ stands for -.
+func ParsePattern(doc *jsonc.Doc, n *jsonc.Node, isParameter func(string) bool) (*Pattern, error) {
+	if n.Kind != jsonc.Object && n.Kind != jsonc.Array {
+		p, err := parseText(n.Text, isParameter)
+		if err != nil {
+			return nil, doc.ErrorAt(n, err.Error())
+		}
+		return p, nil
+	}
+	p, mayEnd := &Pattern{kind: n.Kind}, false
+	for i, child := range n.Children {
+		if n.Kind == jsonc.Array && child.Text == "?" {
+			mayEnd = true
+			continue
+		}
+		if n.Kind == jsonc.Array && child.Text == "*" && i == len(n.Children)-1 && len(p.children) > 0 {
+			p.children[len(p.children)-1].repeats = true
+			continue
+		}
+		sub, err := ParsePattern(doc, child, isParameter)
+		if err != nil {
+			return nil, err
+		}
+		if n.Kind == jsonc.Array {
+			sub.optional, mayEnd = mayEnd, false
+		} else if !strings.HasPrefix(child.Key, "(") {
+			sub.key, sub.optional = strings.CutSuffix(child.Key, "?")
+		} else if sub.keys, err = parseText(child.Key, isParameter); err != nil {
+			return nil, doc.ErrorAt(child, err.Error())
+		}
+		p.children = append(p.children, sub)
+	}
+	return p, nil
+}
+
+func parseText(expression string, isParameter func(string) bool) (*Pattern, error) {
+	if regexp.QuoteMeta(expression) == expression {
+		return &Pattern{kind: jsonc.String, literal: expression}, nil
+	}
+	re, err := regexp.Compile(`^(?s:` + expression + `)$`)
+	if err != nil {
+		return nil, err
+	}
+	for _, group := range re.SubexpNames() {
+		if group != "" && !isParameter(parameterOf(group)) {
+			return nil, fmt.Errorf("the group %q is not a parameter; declare it, or drop the group's name", group)
+		}
+	}
+	return &Pattern{kind: jsonc.String, regexp: re}, nil
+}
+
+func parameterOf(group string) string { return strings.ReplaceAll(group, "_", "-") }
+
+// match is what a pattern found: parameters, and the members that it accounts for.
+type match struct {
+	accepts  func(parameter, value string) bool
+	captures []capture
+	claimed  []*jsonc.Node
+}
+
+type capture struct{ parameter, value string }
+
+// recognise returns the match of the first of the entry's patterns that fits, or nil.
+func (e Entry) recognise(n *jsonc.Node) *match {
+	for _, p := range e.Match {
+		if m := (&match{accepts: e.Accepts}); m.try(p, n) {
+			for parameter := range p.Sets {
+				m.captures = append(m.captures, capture{parameter, p.Sets.One(parameter)})
+			}
+			return m
+		}
+	}
+	return nil
+}
+
+// addTo gathers the captured parameters. A repeatable one is a set.
+func (m *match) addTo(values Values) Values {
+	for _, c := range m.captures {
+		if !slices.Contains(values[c.parameter], c.value) {
+			values[c.parameter] = append(values[c.parameter], c.value)
+		}
+	}
+	return values
+}
+
+// try matches n, and its key where p has keys. A failure leaves nothing behind.
+func (m *match) try(p *Pattern, n *jsonc.Node) bool {
+	before := *m
+	var ok bool
+	switch {
+	case n == nil || p.keys != nil && !m.text(p.keys, n.Key):
+	case p.kind == jsonc.Object:
+		ok = n.Kind == jsonc.Object && m.members(p, n)
+	case p.kind == jsonc.Array:
+		ok = n.Kind == jsonc.Array && m.items(p.children, n.Children)
+	default:
+		ok = (n.Kind == jsonc.String || n.Kind == jsonc.Scalar) && m.text(p, n.Text)
+	}
+	if !ok {
+		*m = before
+	}
+	return ok
+}
+
+func (m *match) text(p *Pattern, s string) bool {
+	if p.regexp == nil {
+		return s == p.literal
+	}
+	groups := p.regexp.FindStringSubmatch(s)
+	for i, value := range groups {
+		if name := parameterOf(p.regexp.SubexpNames()[i]); name != "" && value != "" {
+			if !m.accepts(name, value) {
+				return false
+			}
+			m.captures = append(m.captures, capture{name, value})
+		}
+	}
+	return groups != nil
+}
+
+// members leaves an optional member that does not fit to the user.
+func (m *match) members(p *Pattern, n *jsonc.Node) bool {
+	for _, sub := range p.children {
+		candidates := []*jsonc.Node{n.Get(sub.key)}
+		if sub.keys != nil {
+			candidates = slices.DeleteFunc(slices.Clone(n.Children), func(member *jsonc.Node) bool {
+				return slices.ContainsFunc(p.children, func(named *Pattern) bool { return named.key == member.Key })
+			})
+		}
+		for _, member := range candidates {
+			if m.try(sub, member) {
+				m.claimed = append(m.claimed, member)
+			} else if sub.keys == nil && !sub.optional {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+func (m *match) items(patterns []*Pattern, items []*jsonc.Node) bool {
+	for _, item := range items {
+		if len(patterns) == 0 || !m.try(patterns[0], item) {
+			return false
+		}
+		if !patterns[0].repeats {
+			patterns = patterns[1:]
+		}
+	}
+	return len(patterns) == 0 || patterns[0].optional || patterns[0].repeats
+}
