@@ -1,0 +1,102 @@
+// Package fsguard reads and writes files below one root, safely. It knows nothing of what they hold.
+//
+// Reads refuse symlinks, special files and oversized files. A run of writes is locked, backed up,
+// atomic for each file, rolled back on failure, and can be undone. See docs/safety.md.
+package fsguard
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"path/filepath"
+
+	"github.com/spf13/afero"
+)
+
+// Options changes how a Guard treats its root.
+type Options struct {
+	// FollowSymlinks edits a link's target, and keeps the link.
+	FollowSymlinks bool
+	// MayBeMissing lets a root that does not exist read as empty. Lock creates it.
+	MayBeMissing bool
+}
+
+// Guard gives access to the files below a root. Its paths are relative, with forward slashes.
+type Guard struct {
+	disk    afero.Fs // the whole file system
+	root    string
+	options Options
+
+	fs       afero.Fs // confined to root
+	missing  bool
+	created  []string // the root and its parents, if Lock made them; deepest first
+	releases []func() error
+}
+
+// Confiner is a file system that can offer a view of one folder from which no path escapes.
+type Confiner interface {
+	Confine(root string) (view afero.Fs, release func() error, err error)
+}
+
+// Open guards the folder at an absolute path of disk, which is OS() outside tests.
+func Open(disk afero.Fs, root string, options Options) (*Guard, error) {
+	g := &Guard{disk: disk, root: root, options: options}
+	if err := g.open(); err != nil {
+		return nil, err
+	}
+	return g, nil
+}
+
+func (g *Guard) open() error {
+	info, err := lstat(g.disk, g.root)
+	if g.missing = errors.Is(err, fs.ErrNotExist); g.missing {
+		if !g.options.MayBeMissing {
+			return fmt.Errorf("the folder %s does not exist; create it, or name another", g.root)
+		}
+		g.fs = afero.NewReadOnlyFs(afero.NewMemMapFs())
+		return nil
+	}
+	if err == nil && isLink(info) {
+		g.root, info, err = g.follow(g.root, g.root)
+	}
+	if err != nil {
+		return err
+	}
+	if !info.IsDir() {
+		return fmt.Errorf("%s is not a folder; name one", g.root)
+	}
+	confiner, ok := g.disk.(Confiner)
+	if !ok {
+		g.fs = afero.NewBasePathFs(g.disk, g.root)
+		return nil
+	}
+	view, release, err := confiner.Confine(g.root)
+	if err == nil {
+		g.fs, g.releases = view, append(g.releases, release)
+	}
+	return err
+}
+
+// createRoot makes the root and any missing parents.
+func (g *Guard) createRoot() error {
+	for dir := g.root; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+		if _, err := lstat(g.disk, dir); !errors.Is(err, fs.ErrNotExist) {
+			break
+		}
+		g.created = append(g.created, dir)
+	}
+	if err := g.disk.MkdirAll(g.root, privateDir); err != nil {
+		return err
+	}
+	return g.open()
+}
+
+// Close releases the lock, and takes back a root that was made and stayed empty.
+func (g *Guard) Close() {
+	for _, release := range g.releases {
+		_ = release() // read-only handles: nothing can be lost
+	}
+	for _, dir := range g.created {
+		_ = g.disk.Remove(dir) // fails, as it should, once the folder is in use
+	}
+}

@@ -1,0 +1,110 @@
+package fsguard
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/spf13/afero"
+
+	"petgen/internal/safepath"
+)
+
+// ErrSymlink is in the error for a link that was not followed.
+var ErrSymlink = errors.New("is a symlink")
+
+// site is where a path really leads.
+type site struct {
+	fs   afero.Fs
+	name string      // in fs
+	real string      // absolute
+	info fs.FileInfo // nil where nothing is there
+	link bool        // the last part of the path was a followed link
+}
+
+// locate checks every part of a path. Each write calls it afresh, so a link swapped in after planning is seen.
+func (g *Guard) locate(path string) (site, error) {
+	s := site{fs: g.fs, real: g.root}
+	parts, absent := strings.Split(path, "/"), false
+	for i, part := range parts {
+		if s.info != nil && !s.info.IsDir() {
+			return site{}, fmt.Errorf("%s is not a folder; move it away", strings.Join(parts[:i], "/"))
+		}
+		s = s.child(part)
+		if absent {
+			continue
+		}
+		info, err := lstat(s.fs, s.name)
+		if absent = errors.Is(err, fs.ErrNotExist); absent {
+			continue
+		}
+		if err != nil {
+			return site{}, plain(err)
+		}
+		if s.info = info; !isLink(info) {
+			continue
+		}
+		shown := strings.Join(parts[:i+1], "/")
+		if parts[0] == safepath.Store {
+			return site{}, fmt.Errorf("%s is a symlink, and backups are never kept behind one; delete the link", shown)
+		}
+		if s.real, s.info, err = g.follow(s.real, shown); err != nil {
+			return site{}, err
+		}
+		s.fs, s.name, s.link = g.disk, s.real, true
+	}
+	return s, nil
+}
+
+// follow returns the final target of a link, or the reason not to go there.
+func (g *Guard) follow(link, shown string) (string, fs.FileInfo, error) {
+	written, err := os.Readlink(link)
+	if err != nil {
+		return "", nil, err
+	}
+	if !g.options.FollowSymlinks {
+		return "", nil, fmt.Errorf("%s %w to %s; pass --follow-symlinks to work on its target", shown, ErrSymlink, written)
+	}
+	target, err := filepath.EvalSymlinks(link)
+	if err != nil {
+		return "", nil, fmt.Errorf("%s is a symlink to %s, which leads nowhere; create that, or delete the link", shown, written)
+	}
+	if safepath.IsReserved(filepath.ToSlash(target)) {
+		return "", nil, fmt.Errorf("%s is a symlink to %s, inside .git or %s; point it elsewhere", shown, written, safepath.Store)
+	}
+	info, err := lstat(g.disk, target)
+	return target, info, err
+}
+
+func (s site) child(name string) site {
+	return site{fs: s.fs, name: filepath.Join(s.name, name), real: filepath.Join(s.real, name)}
+}
+
+func (s site) parent() site {
+	return site{fs: s.fs, name: filepath.Dir(s.name), real: filepath.Dir(s.real)}
+}
+
+func lstat(fsys afero.Fs, name string) (fs.FileInfo, error) {
+	if lstater, ok := fsys.(afero.Lstater); ok {
+		info, _, err := lstater.LstatIfPossible(name)
+		return info, err
+	}
+	return fsys.Stat(name)
+}
+
+// isLink counts Windows junctions too, which Go reports as irregular.
+func isLink(info fs.FileInfo) bool { return info.Mode()&(fs.ModeSymlink|fs.ModeIrregular) != 0 }
+
+// plain drops the system call and the internal name from an error; callers name the user's file.
+func plain(err error) error {
+	if e, ok := errors.AsType[*fs.PathError](err); ok {
+		return e.Err
+	}
+	if e, ok := errors.AsType[*os.LinkError](err); ok {
+		return e.Err
+	}
+	return err
+}

@@ -1,0 +1,33 @@
+package fsguard
+
+import (
+	"errors"
+	"io/fs"
+	"path/filepath"
+
+	"golang.org/x/sys/windows"
+)
+
+// tryLock returns nil while another run holds the lock. Windows cannot lock a
+// folder, so this holds an unshared file that vanishes with its handle.
+func (g *Guard) tryLock() (release func() error, err error) {
+	if _, onDisk := g.disk.(Confiner); !onDisk {
+		return func() error { return nil }, nil
+	}
+	name, err := windows.UTF16PtrFromString(filepath.Join(g.root, ".petgen-lock"+tempSuffix))
+	if err != nil {
+		return nil, err
+	}
+	handle, err := windows.CreateFile(name, windows.GENERIC_READ|windows.DELETE, 0, nil, windows.OPEN_ALWAYS,
+		windows.FILE_FLAG_DELETE_ON_CLOSE|windows.FILE_FLAG_OPEN_REPARSE_POINT, 0)
+	if errors.Is(err, windows.ERROR_SHARING_VIOLATION) {
+		return nil, nil
+	}
+	if err != nil {
+		return nil, err
+	}
+	return func() error { return windows.CloseHandle(handle) }, nil
+}
+
+// ownerOf has no numbers to give: a new file takes its access from its folder.
+func ownerOf(fs.FileInfo) (uid, gid int) { return 0, 0 }

@@ -1,0 +1,92 @@
+package fsguard
+
+import (
+	"crypto/sha256"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"path"
+	"time"
+
+	"petgen/internal/safepath"
+	"petgen/internal/text"
+)
+
+const (
+	recordFormat = 1
+	recordName   = "record.json"
+)
+
+// record describes a run. It is written before the run touches anything, and so is its journal too.
+type record struct {
+	Format  int       `json:"format"`
+	Command string    `json:"command"`
+	Time    time.Time `json:"time"`
+	Files   []entry   `json:"files"` // in the order written
+
+	Created     []folder `json:"createdFolders,omitempty"` // parents first
+	Emptied     []folder `json:"emptiedFolders,omitempty"` // to go if empty; deepest first
+	CreatedRoot bool     `json:"createdRoot,omitempty"`
+
+	// Undo marks the run of an undo. It cannot itself be undone, and is kept only when Forced.
+	Undo   bool `json:"undo,omitempty"`
+	Forced bool `json:"forced,omitempty"`
+}
+
+// entry is one file of a run. A hash is empty where the file did not exist.
+type entry struct {
+	Path   string  `json:"path"`
+	Before string  `json:"before"`
+	After  string  `json:"after"`
+	Access *access `json:"access,omitempty"`
+}
+
+type folder struct {
+	Path   string  `json:"path"`
+	Access *access `json:"access,omitempty"`
+}
+
+func (s State) hash() string {
+	if !s.Exists {
+		return ""
+	}
+	return fmt.Sprintf("%x", sha256.Sum256([]byte(s.Text)))
+}
+
+// backupName and resultName name the copies of a run's i-th file, from before and after it.
+func backupName(i int, file string) string { return fmt.Sprintf("%d-%s.bak", i+1, path.Base(file)) }
+func resultName(i int) string              { return fmt.Sprintf("%d.after.bak", i+1) }
+
+var errDamaged = errors.New("delete this run's folder to go on without it")
+
+// readRecord treats the record as untrusted: it may have come with a clone.
+func (g *Guard) readRecord(dir string) (*record, error) {
+	name := path.Join(dir, recordName)
+	_, state, err := g.read(name)
+	if err != nil {
+		return nil, text.InFile(name, err)
+	}
+	var r record
+	if json.Unmarshal([]byte(state.Text), &r) != nil {
+		return nil, fmt.Errorf("%s: missing or damaged; %w", name, errDamaged)
+	}
+	if r.Format != recordFormat {
+		return nil, fmt.Errorf("%s: has format %d, and this petgen reads %d; upgrade petgen", name, r.Format, recordFormat)
+	}
+	named := append(append([]folder(nil), r.Created...), r.Emptied...)
+	for _, file := range r.Files {
+		named = append(named, folder{file.Path, file.Access})
+	}
+	for _, n := range named {
+		if err := safepath.Check(n.Path); err != nil {
+			return nil, fmt.Errorf("%s: %w; %w", name, err, errDamaged)
+		}
+	}
+	for _, file := range r.Files {
+		if file.Access != nil {
+			file.Access.Mode &= fs.ModePerm // no record gets to make a setuid file
+		}
+	}
+	return &r, nil
+}

@@ -1,0 +1,223 @@
+package fsguard
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+
+	"petgen/internal/safepath"
+	"petgen/internal/text"
+)
+
+// transaction is one run of writes. Each step that alters the project leaves its inverse.
+type transaction struct {
+	g       *Guard
+	record  *record
+	changes []Change
+
+	earlier  []stored
+	journal  stored
+	temps    []site // by change
+	unsynced []site // folders with new names in them
+	inverses []func() error
+}
+
+// run does all that needs disk space before the first rename, so a full disk never needs a file put back.
+func (t *transaction) run(ctx context.Context) error {
+	for _, step := range []func() error{t.backUp, t.makeFolders, t.stage} {
+		if err := context.Cause(ctx); err != nil {
+			return err
+		}
+		if err := step(); err != nil {
+			return err
+		}
+	}
+	// The last chance for Ctrl-C: from here on, finishing is quicker than going back.
+	if err := context.Cause(ctx); err != nil {
+		return err
+	}
+	for i, c := range t.changes {
+		if err := t.commit(i); err != nil {
+			return text.InFile(c.Path, err)
+		}
+	}
+	return t.removeFolders()
+}
+
+// backUp makes the backups and the record durable before anything else is touched.
+func (t *transaction) backUp() (err error) {
+	if t.earlier, err = t.g.storedRuns(); err != nil {
+		return err
+	}
+	next := stored{1, pending}
+	if len(t.earlier) > 0 {
+		next.number = t.earlier[len(t.earlier)-1].number + 1
+	}
+	if _, err := t.mkdir(safepath.Store); err != nil {
+		return text.InFile(safepath.Store, err)
+	}
+	if err := t.g.ensureIgnored(); err != nil {
+		return text.InFile(ignoreFile, err)
+	}
+	for _, dir := range []string{backupsDir, next.dir()} {
+		if _, err := t.mkdir(dir); err != nil {
+			return text.InFile(dir, err)
+		}
+	}
+	t.journal = next
+	if err := t.fillJournal(t.g.inStore(next.dir())); err != nil {
+		return text.InFile(backupsDir, fmt.Errorf("cannot write the backup: %w", err))
+	}
+	return nil
+}
+
+func (t *transaction) fillJournal(dir site) error {
+	for i, c := range t.changes {
+		if c.Before.Exists {
+			if err := dir.child(backupName(i, c.Path)).create(c.Before.Text, nil, true); err != nil {
+				return err
+			}
+		}
+		// This copy only lets undo show later edits, so it need not survive a crash.
+		if c.After.Exists && !t.record.Undo {
+			if err := dir.child(resultName(i)).create(c.After.Text, nil, false); err != nil {
+				return err
+			}
+		}
+	}
+	encoded, err := json.MarshalIndent(t.record, "", "  ")
+	if err != nil {
+		return err
+	}
+	t.unsynced = append(t.unsynced, dir)
+	return dir.child(recordName).create(string(encoded)+"\n", nil, true)
+}
+
+// mkdir returns the folder that it made, or nil if it was there.
+func (t *transaction) mkdir(dir string) (*site, error) {
+	s, err := t.g.locate(dir)
+	if err != nil || s.info != nil {
+		return nil, err
+	}
+	if err := s.fs.Mkdir(s.name, privateDir); err != nil {
+		return nil, plain(err)
+	}
+	if !slices.ContainsFunc(t.unsynced, func(other site) bool { return other.real == s.parent().real }) {
+		t.unsynced = append(t.unsynced, s.parent())
+	}
+	return &s, nil
+}
+
+func (t *transaction) makeFolders() error {
+	for _, dir := range t.record.Created {
+		made, err := t.mkdir(dir.Path)
+		if made != nil {
+			t.inverses = append(t.inverses, func() error { _, err := t.g.removeIfEmpty(dir.Path); return err })
+			err = made.grant(dir.Access)
+		}
+		if err != nil {
+			return text.InFile(dir.Path, err)
+		}
+	}
+	for _, dir := range t.unsynced {
+		if err := dir.sync(); err != nil {
+			return text.InFile(dir.real, err)
+		}
+	}
+	return nil
+}
+
+func (t *transaction) stage() error {
+	t.temps = make([]site, len(t.changes))
+	for i, c := range t.changes {
+		if !c.After.Exists {
+			continue
+		}
+		s, err := t.g.locate(c.Path)
+		if err == nil {
+			t.temps[i], err = s.stage(c.After.Text, t.record.Files[i].Access)
+		}
+		if err != nil {
+			return text.InFile(c.Path, err)
+		}
+		t.inverses = append(t.inverses, t.temps[i].remove)
+	}
+	return nil
+}
+
+func (t *transaction) commit(i int) error {
+	c := t.changes[i]
+	s, err := t.g.confirm(c)
+	if err != nil {
+		return err
+	}
+	switch {
+	case !c.After.Exists:
+		err = s.remove()
+	case t.temps[i].parent().real != s.parent().real:
+		err = errors.New("a symlink on the way to it changed while petgen was working; run again")
+	default:
+		err = plain(s.fs.Rename(t.temps[i].name, s.name))
+	}
+	if err != nil {
+		return err
+	}
+	t.inverses = append(t.inverses, func() error { return t.restore(c, accessOf(s.info)) })
+	return s.parent().sync()
+}
+
+// restore puts a committed file back, unless someone has edited it since.
+func (t *transaction) restore(c Change, want *access) error {
+	s, err := t.g.confirm(Change{c.Path, c.After, c.Before})
+	if err != nil {
+		return err
+	}
+	if !c.Before.Exists {
+		return s.remove()
+	}
+	temp, err := s.stage(c.Before.Text, want)
+	if err != nil {
+		return err
+	}
+	if err := s.fs.Rename(temp.name, s.name); err != nil {
+		return plain(err)
+	}
+	return s.parent().sync()
+}
+
+func (t *transaction) removeFolders() error {
+	for _, dir := range t.record.Emptied {
+		removed, err := t.g.removeIfEmpty(dir.Path)
+		if err != nil {
+			return text.InFile(dir.Path, err)
+		}
+		if removed {
+			t.inverses = append(t.inverses, func() error {
+				made, err := t.mkdir(dir.Path)
+				if made != nil {
+					err = made.grant(dir.Access)
+				}
+				return err
+			})
+		}
+	}
+	return nil
+}
+
+// rollBack takes back what was done, and returns cause with the outcome added.
+func (t *transaction) rollBack(cause error) error {
+	for _, inverse := range slices.Backward(t.inverses) {
+		if err := inverse(); err != nil {
+			return fmt.Errorf("%w\nGoing back failed too (%w), so the run is partly done. Each file is whole, and the old ones are in %s: run again to finish",
+				cause, err, t.journal.dir())
+		}
+	}
+	// What these leave, the next run clears.
+	if t.journal.number > 0 {
+		_ = t.g.discard(t.journal)
+	}
+	_ = t.g.dropEmptyStore()
+	return Unchanged(cause)
+}

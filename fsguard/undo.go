@@ -1,0 +1,164 @@
+package fsguard
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"path"
+	"slices"
+	"time"
+
+	"petgen/internal/text"
+)
+
+// Run is a run that the store keeps.
+type Run struct {
+	ID      string
+	Command string
+	Time    time.Time
+	Files   []string
+	// Saved marks the state that a forced undo replaced. It is a backup only, and undo passes over it.
+	Saved bool
+}
+
+// Undo is the plan for taking back the last run.
+type Undo struct {
+	Run     Run
+	Changes []Change
+	// Drift holds the files edited since the run, each from what the run left to what is there now.
+	Drift []Change
+
+	stored stored
+	record *record
+}
+
+// Runs lists the runs that are kept, newest first.
+func (g *Guard) Runs() ([]Run, error) {
+	var runs []Run
+	err := g.eachRun(func(run stored, r *record) bool {
+		runs = append(runs, summarise(run, r))
+		return true
+	})
+	return runs, err
+}
+
+func (g *Guard) eachRun(yield func(stored, *record) bool) error {
+	runs, err := g.storedRuns()
+	for _, run := range slices.Backward(runs) {
+		if run.stage == discarded {
+			continue
+		}
+		r, err := g.readRecord(run.dir())
+		if run.stage == pending && errors.Is(err, errDamaged) {
+			continue
+		}
+		if err != nil || !yield(run, r) {
+			return err
+		}
+	}
+	return err
+}
+
+func summarise(run stored, r *record) Run {
+	summary := Run{ID: run.id(), Command: r.Command, Time: r.Time, Saved: r.Undo}
+	for _, file := range r.Files {
+		summary.Files = append(summary.Files, file.Path)
+	}
+	return summary
+}
+
+// PlanUndo works out how to take back the last run. It writes nothing.
+func (g *Guard) PlanUndo() (*Undo, error) {
+	var u *Undo
+	err := g.eachRun(func(run stored, r *record) bool {
+		if !r.Undo {
+			u = &Undo{Run: summarise(run, r), stored: run, record: r}
+		}
+		return u == nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	if u == nil {
+		return nil, fmt.Errorf("nothing to undo: no run is kept in %s", g.inStore(backupsDir).real)
+	}
+	for i, file := range slices.Backward(u.record.Files) {
+		_, now, err := g.read(file.Path)
+		if err != nil {
+			return nil, text.InFile(file.Path, err)
+		}
+		if now.hash() == file.Before {
+			continue // a killed run never got to it, or a killed undo did
+		}
+		before, err := g.readCopy(path.Join(u.stored.dir(), backupName(i, file.Path)), file.Before)
+		if err != nil {
+			return nil, err
+		}
+		u.Changes = append(u.Changes, Change{file.Path, now, before})
+		if now.hash() != file.After {
+			left, err := g.readCopy(path.Join(u.stored.dir(), resultName(i)), file.After)
+			if err != nil {
+				left = before // the next best thing to compare with
+			}
+			u.Drift = append(u.Drift, Change{file.Path, left, now})
+		}
+	}
+	return u, nil
+}
+
+func (g *Guard) readCopy(name, hash string) (State, error) {
+	if hash == "" {
+		return State{}, nil
+	}
+	_, state, err := g.read(name)
+	if err == nil && state.hash() != hash {
+		err = fmt.Errorf("missing, or not the file that was backed up; %w", errDamaged)
+	}
+	if err != nil {
+		return State{}, text.InFile(name, err)
+	}
+	return state, nil
+}
+
+// ApplyUndo carries out the plan as Apply would, and forgets the run. If files have drifted, their present state is kept as a backup.
+func (g *Guard) ApplyUndo(ctx context.Context, u *Undo) (Receipt, error) {
+	r, err := g.describe(u.Changes)
+	if err != nil {
+		return Receipt{}, Unchanged(err)
+	}
+	r.Command, r.Undo, r.Forced = "undo --force", true, len(u.Drift) > 0
+	u.mirror(r)
+	t := &transaction{g: g, record: r, changes: u.Changes}
+	if err = t.run(ctx); err == nil {
+		if err = g.move(u.stored, discarded); err != nil {
+			err = text.InFile(u.stored.dir(), err)
+		}
+	}
+	if err != nil {
+		return Receipt{}, t.rollBack(err)
+	}
+	if u.record.CreatedRoot {
+		g.created = []string{g.root}
+	}
+	err = g.discard(u.stored.at(discarded))
+	if r.Forced {
+		return complete(t.journal.at(finished).dir(), errors.Join(err, g.move(t.journal, finished))), nil
+	}
+	return complete("", errors.Join(err, g.discard(t.journal), g.dropEmptyStore())), nil
+}
+
+// mirror makes an undo's record remove just the folders that the run made, and bring back what it removed as it was.
+func (u *Undo) mirror(r *record) {
+	r.Emptied = slices.Clone(u.record.Created)
+	slices.Reverse(r.Emptied)
+	for i, dir := range r.Created {
+		if j := slices.IndexFunc(u.record.Emptied, func(old folder) bool { return old.Path == dir.Path }); j >= 0 {
+			r.Created[i] = u.record.Emptied[j]
+		}
+	}
+	for i, file := range r.Files {
+		if file.Access == nil {
+			r.Files[i].Access = u.record.Files[slices.IndexFunc(u.record.Files, func(old entry) bool { return old.Path == file.Path })].Access
+		}
+	}
+}
