@@ -1,0 +1,49 @@
+package generate
+
+import (
+	"bytes"
+	"encoding/json"
+	"strings"
+	"sync"
+	"text/template"
+
+	"github.com/Masterminds/sprig/v3"
+
+	"petgen/plan/jsonc"
+	"petgen/plan/opencode"
+	"petgen/speech"
+)
+
+// sprigAllowed is an allow-list, because even sprig's hermetic set has functions that are random, timed or unordered.
+const sprigAllowed = `
+	default empty coalesce ternary fail
+	upper lower title untitle camelcase snakecase kebabcase
+	trim trimAll trimPrefix trimSuffix replace contains hasPrefix hasSuffix substr trunc cat indent nindent wrap
+	regexMatch mustRegexFind mustRegexReplaceAll regexQuoteMeta
+	list concat join splitList first last rest has without uniq compact append prepend sortAlpha
+	dict get hasKey base dir ext toString atoi add sub mul div semverCompare b64enc sha256sum`
+
+var functions = sync.OnceValue(func() template.FuncMap {
+	offered := template.FuncMap{"json": toJSON, "joinPath": joinPath, "speechRules": speech.Rules}
+	all := sprig.TxtFuncMap()
+	for name := range strings.FieldsSeq(sprigAllowed) {
+		offered[name] = all[name]
+	}
+	return offered
+})
+
+func newTemplateSet() *template.Template {
+	return template.New("").Option("missingkey=error").Funcs(functions())
+}
+
+// toJSON returns a value as JSON whose strings stay text in a config, in JavaScript and in YAML.
+func toJSON(value any) (string, error) {
+	var encoded bytes.Buffer
+	encoder := json.NewEncoder(&encoded)
+	encoder.SetEscapeHTML(false)
+	err := encoder.Encode(value)
+	return jsonc.Inert(strings.TrimSpace(encoded.String())), err
+}
+
+// joinPath uses the separator of the platform that base is from.
+func joinPath(base, rest string) string { return opencode.PlatformOf(base).Join(base, rest) }

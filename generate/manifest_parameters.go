@@ -1,0 +1,90 @@
+package generate
+
+import (
+	"slices"
+	"strings"
+
+	"petgen/internal/safepath"
+	"petgen/plan/opencode"
+)
+
+// commonFlags are petgen's own, which work anywhere on a command line.
+var commonFlags = []string{"dir", "cwd", "dry-run", "check", "force", "json", "global", "follow-symlinks", "recursive", "probe", "list", "help", "h"}
+
+func (l *loader) parameter(f *fields) *Parameter {
+	p := &Parameter{
+		Name: f.name("name"),
+		Type: oneOf(f, "type", Text, Text, Choice, Switch, Identity, Version, Workspace, Kept),
+		Help: f.text("help"),
+	}
+	f.check(!strings.Contains(p.Name, "_") && !strings.HasPrefix(p.Name, "no-") && !slices.Contains(commonFlags, p.Name), "name",
+		"cannot be a flag: it must have no _, not start with no-, and be none of petgen's own")
+	f.check(l.g.parameter(p.Name) == nil, "name", "is used twice")
+
+	switch p.Type {
+	case Text, Identity:
+		p.pattern, p.accepts, p.reserved = f.regexp("pattern", `^(?s:%s)$`), f.text("accepts"), f.texts("reserved")
+		f.check(p.Type == Text || p.Name == identityName, "name", `must be "name" for an identity`)
+	case Choice:
+		p.Choices = f.texts("choices")
+		f.check(len(p.Choices) > 0, "choices", "is required")
+	case Switch:
+		p.Choices, p.Default = []string{"true", "false"}, []string{"false"}
+		if f.flag("default") {
+			p.Default = []string{"true"}
+		}
+	case Version:
+		readVersion(f, p)
+	case Workspace:
+		p.marker, p.build, p.supplies = f.required("marker"), f.required("build"), f.text("supplies")
+		f.check(safepath.Check(p.marker) == nil, "marker", "must be a path inside the workspace")
+		f.check(safepath.Check(p.build) == nil, "build", "must be a path inside the workspace")
+	case Kept:
+		p.until = f.texts("until")
+		f.check(len(p.until) > 0, "until", "is required")
+	}
+	if p.Type == Text || p.Type == Choice {
+		p.Repeat = f.flag("repeat")
+	}
+	if p.Type != Switch && p.Type != Kept {
+		p.Required, p.Default = f.flag("required"), f.texts("default")
+	}
+	if p.Type != Identity && p.Type != Kept {
+		p.when = f.values("when", l.g)
+	}
+	f.done()
+	f.check((p.Repeat || len(p.Default) <= 1) && !slices.ContainsFunc(p.Default, func(value string) bool { return p.fault(value) != "" }),
+		"default", "is not valid; the parameter accepts "+p.Accepts())
+	f.check(p.Type != Identity || p.Required || p.Default != nil, "default", `or "required" must be given for an identity`)
+	return p
+}
+
+func readVersion(f *fields, p *Parameter) {
+	p.Package, p.follows = f.required("package"), f.text("follows")
+	// It goes on npm's command line, where a flag, a path or a URL would mean something else.
+	scope, name, scoped := strings.Cut(strings.ReplaceAll(p.Package, ".", "-"), "/")
+	f.check(!scoped && isName(scope) || scoped && strings.HasPrefix(scope, "@") && isName(scope[1:]) && isName(name),
+		"package", "must be an npm package's name")
+	for _, report := range f.objects("reports") {
+		p.Reports = append(p.Reports, Report{
+			Version: report.required("version"),
+			FailsOn: oneOf(report, "failsOn", "", opencode.V1, opencode.V2),
+			Text:    report.required("text"),
+		})
+		report.done()
+	}
+}
+
+// checkReferences runs once all parameters are known.
+func (l *loader) checkReferences(f *fields, p *Parameter) {
+	isLeadingVersion := func(name string) bool {
+		other := l.g.parameter(name)
+		return name == "" || other != nil && other.Type == Version && other.follows == ""
+	}
+	f.check(isLeadingVersion(p.follows), "follows", "must name a version parameter that follows none")
+	f.check(isLeadingVersion(p.supplies), "supplies", "must name a version parameter that follows none")
+	for _, name := range p.until {
+		other := l.g.parameter(name)
+		f.check(other != nil && other.Type != Kept && other.Type != Identity, "until", "must name parameters that have a flag")
+	}
+}

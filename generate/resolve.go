@@ -1,0 +1,181 @@
+package generate
+
+import (
+	"encoding/json"
+	"fmt"
+	"maps"
+	"path/filepath"
+	"slices"
+
+	"github.com/Masterminds/semver/v3"
+
+	"petgen/internal/text"
+	"petgen/plan"
+)
+
+// Outside answers the questions that need the disk or the network, which are settled before rendering.
+type Outside struct {
+	// Project is where the search for a workspace starts.
+	Project string
+	// Read returns a file by its absolute path.
+	Read func(name string) (content string, exists bool)
+	// Published returns a package's latest version, and all of them.
+	Published func(pkg string) (latest string, all []string, err error)
+}
+
+type resolver struct {
+	g                        *Generator
+	outside                  Outside
+	flags, installed, values plan.Values
+	notes                    []string
+}
+
+// Resolve gives each parameter the value of its flag, else its installed value, else its default.
+// A flag with no values clears its parameter. The notes are what a user would not expect unless told.
+func (g *Generator) Resolve(flags, installed plan.Values, outside Outside) (values plan.Values, notes []string, err error) {
+	r := &resolver{g: g, outside: outside, flags: flags, installed: installed, values: plan.Values{}}
+	for _, step := range []func(*Parameter) error{r.choose, r.findWorkspace, r.follow, r.keep, r.confirmPublished, r.remark} {
+		for _, p := range g.Parameters {
+			if err := step(p); err != nil {
+				return nil, nil, err
+			}
+		}
+	}
+	maps.DeleteFunc(r.values, func(_ string, values []string) bool { return len(values) == 0 })
+	return r.values, r.notes, nil
+}
+
+// AsksRegistry reports whether the flags need Outside.Published.
+func (g *Generator) AsksRegistry(flags plan.Values) bool {
+	return slices.ContainsFunc(g.Parameters, func(p *Parameter) bool { return p.Type == Version && flags.One(p.Name) == Latest })
+}
+
+func (r *resolver) given(name string) bool { return r.flags[name] != nil }
+
+// changes reports whether a flag asks for something other than what is installed. A list is a set.
+func (r *resolver) changes(name string) bool {
+	return r.given(name) && !slices.Equal(slices.Sorted(slices.Values(r.flags[name])), slices.Sorted(slices.Values(r.installed[name])))
+}
+
+func (r *resolver) note(format string, args ...any) {
+	r.notes = append(r.notes, fmt.Sprintf(format, args...))
+}
+
+func (r *resolver) choose(p *Parameter) error {
+	switch {
+	case !p.applies(r.values):
+		for name := range p.when {
+			if r.given(p.Name) && r.values.One(name) != p.when.One(name) {
+				return &UsageError{Message: fmt.Sprintf("--%s applies only with --%s %s", p.Name, name, p.when.One(name))}
+			}
+		}
+	case p.Type == Version && r.flags.One(p.Name) == Latest:
+		version, _, err := r.outside.Published(p.Package)
+		if err == nil && p.fault(version) != "" {
+			err = fmt.Errorf("npm names no latest version of %s; pass an exact one with --%s", p.Package, p.Name)
+		}
+		r.values[p.Name] = []string{version}
+		r.note("the latest %s is %s", p.Package, version)
+		return err
+	case r.changes(p.Name):
+		r.values[p.Name] = r.flags[p.Name]
+	case r.installed[p.Name] != nil:
+		r.values[p.Name] = r.installed[p.Name]
+	default:
+		r.values[p.Name] = p.Default
+	}
+	return nil
+}
+
+// findWorkspace looks at the disk, and so is for built-in generators only. Others take the flag as it is.
+func (r *resolver) findWorkspace(p *Parameter) error {
+	if p.Type != Workspace || !p.applies(r.values) || !r.g.builtin {
+		return nil
+	}
+	read := func(dir, name string) (string, bool) { return r.outside.Read(filepath.Join(dir, name)) }
+	dir := r.values.One(p.Name)
+	for candidate, last := r.outside.Project, ""; dir == "" && candidate != last; candidate, last = filepath.Dir(candidate), candidate {
+		if _, found := read(candidate, p.marker); found {
+			dir = candidate
+		}
+	}
+	if dir == "" {
+		return nil
+	}
+	marker, found := read(dir, p.marker)
+	if !found && r.given(p.Name) {
+		return p.refuse(dir, "is not a workspace")
+	}
+	r.values[p.Name] = []string{dir}
+	if _, built := read(dir, p.build); !built {
+		r.note("the workspace is not built: %s is missing, and OpenCode cannot start it until it is there", filepath.Join(dir, p.build))
+	}
+	var manifest struct{ Version string }
+	if version := r.g.parameter(p.supplies); version != nil && len(r.values[p.supplies]) == 0 &&
+		json.Unmarshal([]byte(text.Normalize(marker)), &manifest) == nil && version.fault(manifest.Version) == "" {
+		r.values[p.supplies] = []string{manifest.Version}
+	}
+	return nil
+}
+
+// follow moves a pin with its leader, unless the two were apart already.
+func (r *resolver) follow(p *Parameter) error {
+	if p.follows == "" || r.given(p.Name) {
+		return nil
+	}
+	own, leader := r.installed.One(p.Name), r.installed.One(p.follows)
+	switch {
+	case own == "" || r.given(p.follows) && (leader == "" || leader == own):
+		r.values[p.Name] = r.values[p.follows]
+	case r.given(p.follows) && own != r.values.One(p.follows):
+		r.note("%s stays at %s, because it was pinned apart from --%s; --%s moves it", p.Package, own, p.follows, p.Name)
+	}
+	return nil
+}
+
+// keep holds on to a value as written, in place of the parameters that could not express it.
+func (r *resolver) keep(p *Parameter) error {
+	if p.Type != Kept || len(r.values[p.Name]) == 0 {
+		return nil
+	}
+	if slices.ContainsFunc(p.until, r.changes) {
+		delete(r.values, p.Name)
+		return nil
+	}
+	if !slices.ContainsFunc(p.until, func(name string) bool { return r.installed[name] != nil }) {
+		for _, name := range p.until {
+			delete(r.values, name)
+		}
+		r.note("%s stays as written; --%s replaces it", p.Help, p.until[0])
+	}
+	return nil
+}
+
+// confirmPublished makes sure, once npm is asked anyway, that no new pin names a version that does not exist.
+func (r *resolver) confirmPublished(p *Parameter) error {
+	version := r.values.One(p.Name)
+	if p.Type != Version || version == "" || !r.g.AsksRegistry(r.flags) || version == r.installed.One(p.Name) {
+		return nil
+	}
+	newest, all, err := r.outside.Published(p.Package)
+	if err == nil && !slices.Contains(all, version) {
+		err = fmt.Errorf("%s has no version %s (its latest is %s); pick one that exists with --%s", p.Package, version, newest, p.Name)
+	}
+	return err
+}
+
+func (r *resolver) remark(p *Parameter) error {
+	if p.Type != Version {
+		return nil
+	}
+	version, err := semver.StrictNewVersion(r.values.One(p.Name))
+	if old, oldErr := semver.StrictNewVersion(r.installed.One(p.Name)); err == nil && oldErr == nil && version.LessThan(old) {
+		r.note("this is a downgrade of %s, from %s to %s", p.Package, old, version)
+	}
+	for _, report := range p.Reports {
+		if report.Version == r.values.One(p.Name) {
+			r.note("%s@%s %s", p.Package, report.Version, report.Text)
+		}
+	}
+	return nil
+}
