@@ -67,7 +67,7 @@ var rules = []struct {
 	{Newline, "Stay on one line.", func(s string) bool { return strings.ContainsAny(s, "\r\n\u0085\u2028\u2029") }},
 	{Control, "Use plain text, with no control characters.", hasControl},
 	{Secret, "Leave out keys, tokens, passwords and other secrets.", matches(
-		`(?i:(api[_ -]?key|secret|passw(or)?d|token)[` + space + `]*[:=])`,
+		`(?i:(api[_ -]?key|secret|passw(or)?d|token)[`+space+`]*[:=])`,
 		`BEGIN [A-Z ]*PRIVATE KEY`,
 		`\b(gh[pousr]_|github_pat_|glpat-|npm_|sk-|xox[abprs]-)[\w-]{16,}`,
 		`\bAKIA[0-9A-Z]{16}`)},

@@ -25,7 +25,7 @@ func (e *Error) Error() string {
 			place += fmt.Sprintf(":%d", n)
 		}
 	}
-	if place == "" {
+	if place == "" || strings.HasPrefix(e.Cause, place+" ") { // the cause names the file itself
 		return e.Cause
 	}
 	return strings.TrimPrefix(place, ":") + ": " + e.Cause

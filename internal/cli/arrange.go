@@ -1,0 +1,172 @@
+package cli
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/urfave/cli/v2"
+)
+
+// line is a command line being put into the order that urfave/cli needs. Left alone, that library takes
+// flags after an argument for arguments, so `generate x --dry-run` would write; and `--pet --dry-run` eats the flag.
+type line struct {
+	s        *session
+	commands []*cli.Command
+
+	command   *cli.Command
+	path      []string
+	flags     []string
+	arguments []string
+	help      bool
+}
+
+func asksForJSON(args []string) bool {
+	if end := slices.Index(args, "--"); end >= 0 {
+		args = args[:end]
+	}
+	return slices.ContainsFunc(args, func(arg string) bool { return arg == "--json" || arg == "-json" || arg == "--json=true" })
+}
+
+// arrange returns the arguments as command, flags, arguments. It loads the generator, and adds its flags to the command.
+func (s *session) arrange(commands []*cli.Command) ([]string, error) {
+	l := &line{s: s, commands: commands}
+	for rest, literal := s.args, false; len(rest) > 0; {
+		word := rest[0]
+		rest = rest[1:]
+		var err error
+		switch {
+		case literal || !strings.HasPrefix(word, "-") || word == "-":
+			err = l.word(word)
+		case word == "--":
+			literal = true
+		default:
+			rest, err = l.flag(word, rest)
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	return l.finish()
+}
+
+func (l *line) choices() []*cli.Command {
+	if l.command == nil {
+		return l.commands
+	}
+	return l.command.Subcommands
+}
+
+func (l *line) word(word string) error {
+	switch {
+	case l.command == nil && word == "help":
+		l.help = true
+	case l.choices() != nil:
+		i := slices.IndexFunc(l.choices(), func(c *cli.Command) bool { return c.Name == word })
+		if i < 0 {
+			return usageError("unknown command %q; use one of %s", word, strings.Join(commandNames(l.choices()), ", "))
+		}
+		l.command, l.path = l.choices()[i], append(l.path, word)
+		l.s.doc.Command = strings.Join(l.path, " ")
+	case l.command.ArgsUsage != takesGenerator:
+		l.arguments = append(l.arguments, word)
+	case l.s.generator != nil:
+		return usageError("unexpected argument %q; a generator's name comes once, before its flags", word)
+	default:
+		return l.useGenerator(word)
+	}
+	return nil
+}
+
+// useGenerator does nothing if the command takes none, or has one.
+func (l *line) useGenerator(name string) (err error) {
+	if l.command == nil || l.command.ArgsUsage != takesGenerator || l.s.generator != nil {
+		return nil
+	}
+	if l.s.generator, err = l.s.app.Load(name); err != nil {
+		return err
+	}
+	l.s.generatorArg, l.s.doc.Generator = name, l.s.generator.Name
+	l.command.Description = l.s.generator.Name + ": " + l.s.generator.Description + ". `petgen list` shows the other generators."
+	l.command.Flags = append(parameterFlags(l.s.generator), l.command.Flags...)
+	return nil
+}
+
+// flag takes one flag, and its value from rest if it needs one.
+func (l *line) flag(word string, rest []string) ([]string, error) {
+	spelled, _, hasValue := strings.Cut(word, "=")
+	name := strings.TrimLeft(spelled, "-")
+	switch {
+	case name == "help" || name == "h":
+		l.help = true
+		return rest, nil
+	case name == "version" && l.command == nil && !hasValue:
+		return rest, l.word("version")
+	}
+	flag := findFlag(l.commands, name)
+	if flag == nil {
+		if err := l.useGenerator(defaultGenerator); err != nil {
+			return nil, err
+		}
+		if flag = findFlag(l.commands, name); flag == nil {
+			return nil, l.unknown(spelled)
+		}
+	}
+	if _, isBool := flag.(*cli.BoolFlag); !isBool && !hasValue {
+		if len(rest) == 0 || strings.HasPrefix(rest[0], "--") || rest[0] == "-C" || rest[0] == "-h" {
+			return nil, usageError("%s needs a value; write one that starts with a dash as %[1]s=VALUE", spelled)
+		}
+		word, rest = word+"="+rest[0], rest[1:]
+	}
+	l.flags = append(l.flags, word)
+	return rest, nil
+}
+
+func (l *line) unknown(flag string) error {
+	help := commandLine(append(slices.Clone(l.path), "--help")...)
+	if l.s.generator != nil {
+		return usageError("%s is no flag of %s %s; a generator's flags follow its name, and %s lists them", flag, l.path[0], l.s.generator.Name, help)
+	}
+	return usageError("%s is no flag of %s; %s lists them", flag, cmp.Or(strings.Join(l.path, " "), "petgen"), help)
+}
+
+func (l *line) finish() ([]string, error) {
+	if err := l.useGenerator(defaultGenerator); err != nil {
+		return nil, err
+	}
+	if l.help || len(l.s.args) == 0 {
+		l.s.json = false
+		return append(l.path, "--help"), nil
+	}
+	if l.choices() != nil {
+		return nil, usageError("a command is needed; use one of %s", strings.Join(commandNames(l.choices()), ", "))
+	}
+	for _, flag := range l.flags {
+		if spelled, _, _ := strings.Cut(flag, "="); findFlag([]*cli.Command{l.command}, strings.TrimLeft(spelled, "-")) == nil {
+			return nil, l.unknown(spelled)
+		}
+	}
+	if l.command.ArgsUsage != takesGenerator && len(l.arguments) != len(strings.Fields(l.command.ArgsUsage)) {
+		return nil, usageError("usage: petgen %s", strings.TrimSpace(strings.Join(l.path, " ")+" "+l.command.ArgsUsage))
+	}
+	return slices.Concat(l.path, l.flags, []string{"--"}, l.arguments), nil
+}
+
+func findFlag(commands []*cli.Command, name string) cli.Flag {
+	for _, command := range commands {
+		for _, flag := range command.Flags {
+			if slices.Contains(flag.Names(), name) {
+				return flag
+			}
+		}
+	}
+	return nil
+}
+
+func commandNames(commands []*cli.Command) []string {
+	names := make([]string, len(commands))
+	for i, command := range commands {
+		names[i] = command.Name
+	}
+	return names
+}

@@ -1,0 +1,54 @@
+package cli
+
+import (
+	"github.com/urfave/cli/v2"
+
+	"petgen/internal/app"
+)
+
+const (
+	defaultGenerator = "openpets"
+	// takesGenerator, as a command's ArgsUsage, gives it a generator and that generator's flags.
+	takesGenerator = "[GENERATOR]"
+)
+
+// commands is the whole command line, apart from generators' flags. A command takes as many arguments as its ArgsUsage has words.
+func (s *session) commands() []*cli.Command {
+	flag := func(name, usage string) cli.Flag {
+		return &cli.BoolFlag{Name: name, Usage: usage, DisableDefaultText: true}
+	}
+	var (
+		dir       = &cli.StringFlag{Name: "dir", Aliases: []string{"cwd", "C"}, Usage: "the project's root `DIR`, in place of the working directory"}
+		json      = flag("json", "print one JSON document, for failures too")
+		dryRun    = flag("dry-run", "print the diff and write nothing")
+		check     = flag("check", "write nothing, and exit 3 if anything would change")
+		force     = flag("force", "go on past a custom entry, a conflict or a later edit")
+		global    = flag("global", "work on OpenCode's global config, not a project's")
+		follow    = flag("follow-symlinks", "work on a link's target, and keep the link")
+		recursive = flag("recursive", "work on every project below that has this generator's entries")
+	)
+	command := func(name, args, usage string, action cli.ActionFunc, flags ...cli.Flag) *cli.Command {
+		return &cli.Command{
+			Name: name, ArgsUsage: args, Args: args != "", Usage: usage, Action: action, Flags: append(flags, dir, json), HideHelpCommand: true,
+			OnUsageError: func(_ *cli.Context, err error, _ bool) error { return usageError("%s", err) },
+		}
+	}
+	speech := command("speech", "", "check or pick a message for the pet", nil)
+	speech.Subcommands = []*cli.Command{
+		command("check", "TEXT", "say whether a message is safe to show; exit 1 if not", s.speechCheck),
+		command("pick", "CATEGORY", "print a phrase for an occasion", s.speechPick),
+	}
+	return []*cli.Command{
+		command("generate", takesGenerator, "install or update a generator's entries", s.action(app.Generate), dryRun, check, force, global, follow, recursive),
+		command("preview", takesGenerator, "print the rendered pieces; reads no config", s.preview, global),
+		command("status", takesGenerator, "classify what is on disk; writes nothing", s.action(app.Status), check, global, follow, recursive),
+		command("remove", takesGenerator, "take out what a generator owns", s.action(app.Remove), dryRun, force, global, follow, recursive),
+		command("undo", "", "take back the last run", s.undo, flag("list", "show the runs that are kept"), dryRun, force, global, follow),
+		command("doctor", takesGenerator, "check that OpenCode will really load the entries", s.doctor, flag("probe", "start our MCP server and check its tools")),
+		command("list", "", "show the built-in generators and their parameters", s.list),
+		command("new", "DIR", "scaffold a generator of your own", s.new),
+		speech,
+		command("version", "", "print petgen's version", s.version),
+		command("completion", "SHELL", "print the completion script for bash, zsh or fish", s.completion),
+	}
+}

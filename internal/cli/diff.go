@@ -1,0 +1,44 @@
+package cli
+
+import (
+	"strings"
+
+	"github.com/aymanbagabas/go-udiff"
+
+	"petgen/plan"
+)
+
+// unified returns a change as a diff for `patch -p1` or `git apply`.
+func unified(c plan.Change) string {
+	label := func(side string, file plan.File) string {
+		if !file.Exists {
+			return "/dev/null"
+		}
+		return side + "/" + c.Path
+	}
+	return udiff.Unified(label("a", c.Before), label("b", c.After), c.Before.Text, c.After.Text)
+}
+
+// diff keeps every byte for a pipe, and is made safe and coloured for a terminal.
+func (s *stream) diff(changes []plan.Change) {
+	for _, c := range changes {
+		if !s.terminal {
+			s.exact(unified(c))
+			continue
+		}
+		for line := range strings.Lines(unified(c)) {
+			c := map[byte]colour{'+': green, '-': red, '@': cyan}[line[0]]
+			s.exact(s.paint(c, escape(strings.TrimRight(line, "\r\n"), "\t")) + "\n")
+		}
+	}
+}
+
+func verb(c plan.Change) string {
+	switch {
+	case !c.Before.Exists:
+		return "created"
+	case !c.After.Exists:
+		return "deleted"
+	}
+	return "edited"
+}

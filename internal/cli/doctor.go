@@ -1,0 +1,36 @@
+package cli
+
+import (
+	"github.com/urfave/cli/v2"
+)
+
+func (s *session) doctor(c *cli.Context) error {
+	req, err := s.request(c)
+	if err != nil {
+		return err
+	}
+	report, err := s.app.Doctor(c.Context, req, c.Bool("probe"))
+	if err != nil {
+		return err
+	}
+	if report.Failed() {
+		s.exit = exitFailed
+	}
+	s.doc.OK, s.doc.OpenCode = new(!report.Failed()), new(executableJSON(report.OpenCode))
+	var rows [][]string
+	for _, check := range report.Checks {
+		s.doc.Checks = append(s.doc.Checks, checkJSON{check.Name, string(check.Verdict), check.File, check.Line, check.Message, check.Fix})
+		message := check.Message
+		if check.File != "" {
+			message = place(s.relative(check.File), check.Line) + ": " + message
+		}
+		if check.Fix != "" {
+			message += ". Fix: " + check.Fix
+		}
+		rows = append(rows, []string{string(check.Verdict), check.Name, message})
+	}
+	if !s.json {
+		s.out.table("", rows)
+	}
+	return nil
+}

@@ -1,0 +1,169 @@
+package cli
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"time"
+
+	"petgen/internal/app"
+	"petgen/internal/text"
+	"petgen/plan"
+)
+
+// These types are the --json contract. They are kept apart from the inner ones so that those may change.
+
+type document struct {
+	Format    int    `json:"format"`
+	Command   string `json:"command,omitempty"`
+	Generator string `json:"generator,omitempty"`
+	outcome
+	Projects   []outcome       `json:"projects,omitzero"`
+	Pieces     []pieceJSON     `json:"pieces,omitzero"`
+	Run        *runJSON        `json:"run,omitempty"`
+	Runs       []runJSON       `json:"runs,omitzero"`
+	Drift      []changeJSON    `json:"drift,omitempty"`
+	OpenCode   *executableJSON `json:"opencode,omitempty"`
+	Checks     []checkJSON     `json:"checks,omitempty"`
+	Generators []generatorJSON `json:"generators,omitempty"`
+	Files      []string        `json:"files,omitempty"`
+	OK         *bool           `json:"ok,omitempty"`
+	Reason     string          `json:"reason,omitempty"`
+	Text       string          `json:"text,omitempty"`
+	Version    string          `json:"version,omitempty"`
+}
+
+type outcome struct {
+	Root    string       `json:"root,omitempty"`
+	Status  plan.Status  `json:"status,omitempty"`
+	Entries []entryJSON  `json:"entries,omitzero"`
+	Changes []changeJSON `json:"changes,omitzero"`
+	Written *bool        `json:"written,omitempty"`
+	Backup  string       `json:"backup,omitempty"`
+	Notes   []string     `json:"notes,omitempty"`
+	Error   *errorJSON   `json:"error,omitempty"`
+}
+
+type entryJSON struct {
+	Name      string      `json:"name"`
+	Instance  string      `json:"instance,omitempty"`
+	Status    plan.Status `json:"status"`
+	File      string      `json:"file"`
+	Line      int         `json:"line"`
+	Column    int         `json:"column,omitempty"`
+	Reason    string      `json:"reason"`
+	Lookalike bool        `json:"lookalike,omitempty"`
+}
+
+type changeJSON struct {
+	File   string `json:"file"`
+	Action string `json:"action"`
+	Diff   string `json:"diff,omitempty"`
+}
+
+type errorJSON struct {
+	Message string `json:"message"`
+	File    string `json:"file,omitempty"`
+	Line    int    `json:"line,omitempty"`
+	Column  int    `json:"column,omitempty"`
+}
+
+type pieceJSON struct {
+	Name  string          `json:"name"`
+	Kind  plan.Kind       `json:"kind"`
+	Shape plan.Shape      `json:"shape,omitempty"`
+	In    []string        `json:"in,omitempty"`
+	Key   string          `json:"key,omitempty"`
+	File  string          `json:"file,omitempty"`
+	Value json.RawMessage `json:"value,omitempty"`
+	Text  string          `json:"text,omitempty"`
+}
+
+type runJSON struct {
+	ID      string    `json:"id"`
+	Command string    `json:"command"`
+	Time    time.Time `json:"time"`
+	Files   []string  `json:"files"`
+	Saved   bool      `json:"saved,omitempty"`
+}
+
+type executableJSON struct {
+	Found   bool   `json:"found"`
+	Path    string `json:"path"`
+	Version string `json:"version"`
+	Error   string `json:"error"`
+}
+
+type checkJSON struct {
+	Name    string `json:"name"`
+	Status  string `json:"status"`
+	File    string `json:"file,omitempty"`
+	Line    int    `json:"line,omitempty"`
+	Message string `json:"message"`
+	Fix     string `json:"fix,omitempty"`
+}
+
+type generatorJSON struct {
+	Name        string          `json:"name"`
+	Description string          `json:"description"`
+	Parameters  []parameterJSON `json:"parameters"`
+}
+
+type parameterJSON struct {
+	Name     string   `json:"name"`
+	Type     string   `json:"type"`
+	Help     string   `json:"help"`
+	Accepts  string   `json:"accepts"`
+	Default  []string `json:"default,omitempty"`
+	Required bool     `json:"required,omitempty"`
+	Repeat   bool     `json:"repeat,omitempty"`
+}
+
+func (s *session) printDocument() {
+	s.doc.Format = 1
+	encoder := json.NewEncoder(s.out.raw)
+	encoder.SetEscapeHTML(false)
+	encoder.SetIndent("", "  ")
+	s.out.failed = encoder.Encode(s.doc)
+}
+
+func errorOf(err error) *errorJSON {
+	if err == nil {
+		return nil
+	}
+	described := &errorJSON{Message: err.Error()}
+	if placed, ok := errors.AsType[*text.Error](err); ok {
+		described.File, described.Line, described.Column = placed.File, placed.Line, placed.Column
+	}
+	return described
+}
+
+// changesOf leaves out the diffs unless asked, since a config may hold secrets.
+func changesOf(changes []plan.Change, withDiff bool) []changeJSON {
+	described := make([]changeJSON, len(changes))
+	for i, c := range changes {
+		if described[i] = (changeJSON{File: c.Path, Action: verb(c)}); withDiff {
+			described[i].Diff = unified(c)
+		}
+	}
+	return described
+}
+
+// outcomeOf describes the results of one scope as one.
+func outcomeOf(results []app.Result, action app.Action, withDiff bool) outcome {
+	o := outcome{Root: results[0].Root, Status: statusOf(results...), Entries: []entryJSON{}}
+	var changes []plan.Change
+	written := false
+	for _, r := range results {
+		for _, f := range r.Findings {
+			o.Entries = append(o.Entries, entryJSON{f.Name, r.Instance, f.Status, f.File, f.Line, f.Column, f.Reason, f.Lookalike})
+		}
+		changes, written = append(changes, r.Changes...), written || r.Written
+		o.Backup, o.Notes = cmp.Or(r.Backup, o.Backup), append(o.Notes, r.Notes...)
+		o.Error = cmp.Or(o.Error, errorOf(r.Err))
+	}
+	if action != app.Status {
+		o.Changes, o.Written = changesOf(changes, withDiff), &written
+	}
+	return o
+}

@@ -1,0 +1,180 @@
+package doctor
+
+import (
+	"fmt"
+	"path/filepath"
+	"slices"
+
+	"petgen/fsguard"
+	"petgen/plan"
+	"petgen/plan/opencode"
+)
+
+// claim is what one source says of an entry.
+type claim struct {
+	opencode.Claim
+	place plan.Place
+}
+
+func (c claim) check(e plan.Entry, verdict Verdict, message, fix string) Check {
+	return Check{Name: e.Name, Verdict: verdict, File: c.Source.Path, Line: c.place.Line, Message: message, Fix: fix}
+}
+
+func (c claim) String() string { return fmt.Sprintf("%s:%d", c.Source.Path, c.place.Line) }
+
+func (v *view) checkEntries() {
+	entries := v.Generator.Entries(v.Instance)
+	for _, e := range entries {
+		// An entry for one shape of config stands in for its twin of the other.
+		if e.Shape != "" && !v.present(e) && slices.ContainsFunc(entries, func(twin plan.Entry) bool {
+			return twin.Name == e.Name && twin.Shape != e.Shape && (v.present(twin) || twin.Shape == plan.V1)
+		}) {
+			continue
+		}
+		if e.InConfig() {
+			v.checkConfigEntry(e)
+		} else {
+			v.checkFileEntry(e)
+		}
+	}
+}
+
+func (v *view) present(e plan.Entry) bool {
+	if e.InConfig() {
+		return len(v.claims(e)) > 0
+	}
+	return len(v.files(e)) > 0
+}
+
+func (v *view) installFix() string {
+	if v.Instance != "" {
+		return fmt.Sprintf("run petgen generate %s --name %s", v.Generator.Name, v.Instance)
+	}
+	return "run petgen generate " + v.Generator.Name
+}
+
+// claims returns what holds the entry's place in each source, in load order.
+func (v *view) claims(e plan.Entry) []claim {
+	var claims []claim
+	for _, source := range v.sources {
+		for _, scope := range append(v.scopes(), opencode.ProjectScope(v.Env, v.Ancestors[0])) {
+			for _, place := range e.FindIn(scope, source.Doc) {
+				if !slices.ContainsFunc(claims, func(c claim) bool { return c.Node == place.Node }) {
+					claims = append(claims, claim{opencode.Claim{Source: source, Slot: place.Slot, Node: place.Node}, place})
+				}
+			}
+		}
+	}
+	return claims
+}
+
+func (v *view) checkConfigEntry(e plan.Entry) {
+	var live, ignored []claim
+	var contest []opencode.Claim
+	for _, c := range v.claims(e) {
+		if v.version.Ignores(c.Claim, v.sources) != "" {
+			ignored = append(ignored, c)
+		} else {
+			live, contest = append(live, c), append(contest, c.Claim)
+		}
+	}
+	index := v.version.Winner(contest)
+	for _, c := range ignored {
+		verdict := Warn
+		if index < 0 {
+			verdict = Fail
+		}
+		v.add(c.check(e, verdict, "ignored: "+v.version.Ignores(c.Claim, v.sources), "move it to where it is read, or delete it"))
+	}
+	if index < 0 {
+		if len(ignored) == 0 {
+			v.add(Check{Name: e.Name, Verdict: Fail, Message: "in no config that OpenCode reads here", Fix: v.installFix()})
+		}
+		return
+	}
+
+	winner, merged := live[index], v.version.Merged(contest, index)
+	v.add(v.judge(e, winner, merged))
+	for _, c := range live {
+		if c.Node != winner.Node && c.place.Ours {
+			v.add(v.judgeLoser(e, c, winner))
+		}
+	}
+	if winner.place.Ours {
+		v.checkPins(e, winner)
+		if e.In.Is(opencode.MCP) {
+			v.servers = append(v.servers, server{e, winner, merged})
+		}
+	}
+}
+
+// judge describes the claim that is in effect.
+func (v *view) judge(e plan.Entry, winner claim, merged []opencode.Claim) Check {
+	disabler := v.version.DisabledBy(merged)
+	switch {
+	case !winner.place.Ours:
+		return winner.check(e, Fail, "the entry in effect is a custom one, not petgen's", "delete it, or "+v.installFix()+" --force in its folder")
+	case disabler != nil:
+		return winner.check(e, Fail, fmt.Sprintf("disabled by %s:%d", disabler.Source.Path, disabler.Source.Doc.Line(disabler.Node)), "switch it on there")
+	case e.File != "" && !slices.ContainsFunc(v.scopes(), func(scope opencode.Scope) bool {
+		_, err := v.Disk.Stat(filepath.Join(scope.Root, scope.Place(e.File)))
+		return err == nil && scope.Refers(winner.Node.Text, e.File)
+	}):
+		return winner.check(e, Fail, "names a file that is missing, which OpenCode skips in silence", v.installFix())
+	case v.version.Limits(winner.Claim) != "":
+		return winner.check(e, Warn, "in effect, but "+v.version.Limits(winner.Claim), `rename "plugins" to "plugin", or use OpenCode 2`)
+	}
+	return winner.check(e, OK, "in effect", "")
+}
+
+// judgeLoser fails an entry of this very project that has no effect, since that is what its user would never guess.
+func (v *view) judgeLoser(e plan.Entry, loser, winner claim) Check {
+	if e.File != "" || loser.Slot.Decode(loser.Node).Equal(winner.Slot.Decode(winner.Node)) {
+		return loser.check(e, Warn, "duplicated by "+winner.String(), "remove one of the two")
+	}
+	verdict := Warn
+	for _, config := range opencode.ProjectScope(v.Env, v.Ancestors[0]).Configs() {
+		if loser.Source.Path == filepath.Join(v.Ancestors[0], config) {
+			verdict = Fail
+		}
+	}
+	return loser.check(e, verdict, "shadowed by "+winner.String(), "remove the one that you do not want")
+}
+
+func (v *view) checkPins(e plan.Entry, winner claim) {
+	for _, p := range v.Generator.Parameters {
+		for _, report := range p.Reports {
+			if report.Version == winner.place.Values.One(p.Name) && report.FailsOn == v.version {
+				v.add(winner.check(e, Warn, fmt.Sprintf("%s@%s %s", p.Package, report.Version, report.Text), v.installFix()+" --"+p.Name+" VERSION"))
+			}
+		}
+	}
+}
+
+// files returns the paths at which a block or a whole file of ours stands.
+func (v *view) files(e plan.Entry) []string {
+	var paths []string
+	for _, scope := range v.scopes() {
+		for _, file := range scope.Spellings(e.File) {
+			path := filepath.Join(scope.Root, file)
+			state, err := fsguard.ReadAnywhere(v.Disk, path)
+			snapshot := map[string]plan.File{file: {Exists: state.Exists, Text: state.Text, Err: err}}
+			if plan.Open(scope, v.Generator.Name, []plan.Entry{e}, snapshot).Present() {
+				paths = append(paths, path)
+			}
+		}
+	}
+	return paths
+}
+
+func (v *view) checkFileEntry(e plan.Entry) {
+	paths := v.files(e)
+	if len(paths) == 0 {
+		v.add(Check{Name: e.Name, Verdict: Fail, Message: fmt.Sprintf("our %s is not in %s", e.Kind, e.File), Fix: v.installFix()})
+		return
+	}
+	v.add(Check{Name: e.Name, Verdict: OK, File: paths[0], Message: fmt.Sprintf("our %s is there", e.Kind)})
+	for _, path := range paths[1:] {
+		v.add(Check{Name: e.Name, Verdict: Warn, File: path, Message: "duplicates " + paths[0], Fix: "remove one of the two"})
+	}
+}

@@ -1,0 +1,61 @@
+package doctor
+
+import (
+	"context"
+	"fmt"
+	"os/exec"
+	"regexp"
+	"strings"
+
+	"petgen/internal/proc"
+	"petgen/plan/opencode"
+)
+
+// Executable is the outcome of looking for OpenCode.
+type Executable struct {
+	Found   bool
+	Path    string
+	Version string
+	Error   string
+}
+
+func (x Exam) detect(ctx context.Context) Executable {
+	path, err := exec.LookPath("opencode")
+	if err != nil {
+		return Executable{Error: "not found on PATH"}
+	}
+	found := Executable{Found: true, Path: path}
+	output, err := proc.Command{Argv: []string{path, "--version"}, Dir: x.Ancestors[0], Env: x.Environ, Limit: x.Limits.Version}.Output(ctx)
+	if err != nil {
+		found.Error = "--version failed: " + err.Error()
+	} else if found.Version = regexp.MustCompile(`\d+\.\d+\.\d+[\w.+-]*`).FindString(output); found.Version == "" {
+		found.Error = "--version printed no version"
+	}
+	return found
+}
+
+// rules returns the versions by whose rules to read the config.
+func (e Executable) rules() []opencode.Version {
+	both := []opencode.Version{opencode.V1, opencode.V2}
+	for _, version := range both {
+		if strings.HasPrefix(e.Version, string(version)+".") {
+			return []opencode.Version{version}
+		}
+	}
+	return both
+}
+
+func (e Executable) check() Check {
+	switch {
+	case !e.Found:
+		return Check{Name: "opencode", Verdict: Fail, Message: e.Error, Fix: "install OpenCode, or add its folder to PATH"}
+	case e.Error != "":
+		return Check{Name: "opencode", Verdict: Fail, File: e.Path, Message: e.Error, Fix: "run it yourself to see why, or reinstall it"}
+	case len(e.rules()) > 1:
+		return Check{
+			Name: "opencode", Verdict: Warn, File: e.Path,
+			Message: fmt.Sprintf("version %s is unknown to petgen, which goes by the rules of 1 and 2", e.Version), Fix: "upgrade petgen",
+		}
+	}
+	return Check{Name: "opencode", Verdict: OK, File: e.Path, Message: "version " + e.Version}
+}
