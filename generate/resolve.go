@@ -108,7 +108,7 @@ func (r *resolver) findWorkspace(p *Parameter) error {
 	}
 	r.values[p.Name] = []string{dir}
 	if _, built := read(dir, p.build); !built {
-		r.note("the workspace is not built: %s is missing, and OpenCode cannot start it until it is there", filepath.Join(dir, p.build))
+		r.note("the workspace is not built: %s is missing, and OpenCode cannot start it until it is there", joinPath(dir, p.build))
 	}
 	var manifest struct{ Version string }
 	if version := r.g.parameter(p.supplies); version != nil && len(r.values[p.supplies]) == 0 &&

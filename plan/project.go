@@ -147,6 +147,8 @@ func (p *Project) discard(e Entry, path, empty string) {
 }
 
 // changes lists what differs from the snapshots, with the files that a config refers to before the configs.
+// The config of the first entry goes last: that entry decides the installed parameters, so a run that is
+// killed before it reads as not yet begun.
 func (p *Project) changes() []Change {
 	var changes []Change
 	for _, path := range slices.Backward(Files(p.scope, p.entries)) {
@@ -155,6 +157,13 @@ func (p *Project) changes() []Change {
 		if !listed && (before.Exists != after.Exists || before.Text != after.Text) {
 			changes = append(changes, Change{path, before, after, p.touched[path]})
 		}
+	}
+	decides := func(c Change) bool {
+		return slices.Contains(p.scope.Configs(), c.Path) && slices.Contains(c.Entries, p.entries[0].Name)
+	}
+	if i := slices.IndexFunc(changes, decides); i >= 0 {
+		last := changes[i]
+		changes = append(slices.Delete(changes, i, i+1), last)
 	}
 	return changes
 }

@@ -1,0 +1,68 @@
+package generate
+
+import (
+	"strings"
+	"testing"
+
+	"petgen/internal/testkit"
+	"petgen/plan"
+)
+
+func render(t *testing.T, entry, template string) ([]plan.Content, error) {
+	g, err := load(testkit.Tree{manifestName: manifest(`{"name": "p"}`, entry), "t": template})
+	if err != nil {
+		return nil, err
+	}
+	return g.Render(t.Context(), project, nil)
+}
+
+func TestTemplateMistakesAndLimits(t *testing.T) {
+	for template, want := range map[string]string{
+		"a\n{{ if }}":                  "gen/t:2: missing value for if",
+		"a\r\n\r\n{{ .q }}":            `gen/t:3: at <.q>: there is no parameter "q"`,
+		`{{ env "HOME" }}`:             `gen/t:1: function "env" not defined`,
+		`{{ expandenv "$HOME" }}`:      `gen/t:1: function "expandenv" not defined`,
+		`{{ getHostByName "x" }}`:      `gen/t:1: function "getHostByName" not defined`,
+		`{{ now }}`:                    `gen/t:1: function "now" not defined`,
+		`{{ randAlpha 3 }}`:            `gen/t:1: function "randAlpha" not defined`,
+		`{{ template "/etc/passwd" }}`: `gen/t:1: at <{{template "/etc/passwd"}}>: template "/etc/passwd" not defined`,
+
+		`{{ range 9999999 }}some text{{ end }}`: "gen/t: the output is larger than the limit of 1 MiB",
+	} {
+		if _, err := render(t, fileEntry, template); err == nil || !strings.HasPrefix(err.Error(), want) {
+			t.Errorf("%s\n got %v\nwant %s", template, err, want)
+		}
+	}
+	member := `{"name": "e", "kind": "member", "key": "k", "template": "t", "match": [{"value": {}}]}`
+	if _, err := render(t, member, "{\n  \"a\": oops\n}"); err == nil || !strings.HasPrefix(err.Error(), "gen/t:2:8: the output is not JSON") {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestEveryAllowedFunctionExists(t *testing.T) {
+	for name, function := range functions() {
+		if function == nil {
+			t.Errorf("sprig has no %s", name)
+		}
+	}
+}
+
+func TestAWindowsWorkspaceIsExactAndEscaped(t *testing.T) {
+	g, err := Builtin("openpets")
+	testkit.Must(t, err)
+	contents, err := g.Render(t.Context(), project, plan.Values{"mode": {"local-dev"}, "workspace": {`C:\a b\ws`}})
+	testkit.Must(t, err)
+	if got, want := contents[0].Value.Get("command").String(), `["node", "C:\\a b\\ws\\packages\\cli\\dist\\index.js", "mcp"]`; got != want {
+		t.Errorf("got %s, want %s", got, want)
+	}
+}
+
+func TestAFolderGeneratorReadsNoWorkspace(t *testing.T) {
+	g, err := load(testkit.Tree{manifestName: manifest(`{"name": "w", "type": "workspace", "marker": "package.json", "build": "x"}`, fileEntry), "t": ""})
+	testkit.Must(t, err)
+	_, _, err = g.Resolve(nil, nil, Outside{Project: "/p", Read: func(name string) (string, bool) {
+		t.Errorf("read %s", name)
+		return "", false
+	}})
+	testkit.Must(t, err)
+}

@@ -1,0 +1,159 @@
+package app
+
+import (
+	"context"
+	"io"
+	"slices"
+	"strings"
+	"syscall"
+	"testing"
+
+	"petgen/fsguard"
+	"petgen/internal/testkit"
+)
+
+// scenario is a run to disturb, with the runs that lead up to it.
+type scenario struct {
+	before []string
+	line   string
+}
+
+var scenarios = map[string]scenario{
+	"generate":         {nil, install},
+	"upgrade":          {[]string{install}, "generate openpets version=2.0.0"},
+	"remove":           {[]string{install}, "remove openpets"},
+	"undo of generate": {[]string{install}, "undo"},
+	"undo of remove":   {[]string{install, "remove openpets"}, "undo"},
+}
+
+func (s scenario) prepare(t *testing.T) world {
+	w := onDisk(t, testkit.Tree{"opencode.jsonc": "{\n  // mine\n  \"plugin\": [\"a\"]\n}\n"})
+	for _, line := range s.before {
+		w.run(line)
+	}
+	return w
+}
+
+// play runs the scenario's line with a hook on every file-system call.
+func (s scenario) play(ctx context.Context, w world, hook func(op, name string) error) error {
+	hooked := newWorld(w.t, testkit.Hooked{Fs: fsguard.OS(), Hook: hook}, w.Cwd)
+	if s.line == "undo" {
+		_, err := hooked.Undo(ctx, Target{}, false, false)
+		return err
+	}
+	return hooked.Run(ctx, w.request(s.line))[0].Err
+}
+
+// rehearse returns the calls of an undisturbed run, and the project before and after it.
+func (s scenario) rehearse(t *testing.T) (calls []string, began, complete testkit.Tree) {
+	w := s.prepare(t)
+	began = w.tree().Project()
+	testkit.Must(t, s.play(t.Context(), w, func(op, _ string) error {
+		calls = append(calls, op)
+		return nil
+	}))
+	return calls, began, w.tree().Project()
+}
+
+func succeed(string, string) error { return nil }
+
+// expectOutcome checks that a run ended as it began or complete, said which, and left nothing that stops the next.
+func (s scenario) expectOutcome(w world, err error, began, complete testkit.Tree) {
+	t := w.t
+	if err == nil {
+		w.tree().Project().Expect(t, complete, "after a run that claims success")
+	} else {
+		if !strings.HasSuffix(err.Error(), "Nothing was changed.") {
+			t.Fatalf("the message does not give the outcome: %v", err)
+		}
+		w.tree().Project().Expect(t, began, "after "+err.Error())
+		testkit.Must(t, s.play(t.Context(), w, succeed))
+		w.tree().Project().Expect(t, complete, "after running again")
+	}
+	w.run("remove tool name=absent")
+	if temps := w.tree().Temps(); len(temps) > 0 {
+		t.Fatalf("the next run left %q", temps)
+	}
+}
+
+func TestEveryFileSystemCallMayFail(t *testing.T) {
+	needsSpace := []string{"create", "write", "mkdir"}
+	faults := []struct {
+		err error
+		// lasting faults hit every later call that needs space, too.
+		lasting bool
+		only    []string
+	}{
+		{err: syscall.ENOSPC}, {err: syscall.EIO}, {err: syscall.EACCES},
+		{err: io.ErrShortWrite, only: []string{"write"}},
+		{err: syscall.ENOSPC, lasting: true, only: needsSpace},
+	}
+	for name, s := range scenarios {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			calls, began, complete := s.rehearse(t)
+			runs, failures := 0, 0
+			for at, op := range calls {
+				for _, fault := range faults {
+					if fault.only != nil && !slices.Contains(fault.only, op) {
+						continue
+					}
+					w, call := s.prepare(t), -1
+					err := s.play(t.Context(), w, func(op, _ string) error {
+						if call++; call == at || fault.lasting && call > at && slices.Contains(needsSpace, op) {
+							return fault.err
+						}
+						return nil
+					})
+					if runs++; err != nil {
+						failures++
+					}
+					s.expectOutcome(w, err, began, complete)
+				}
+			}
+			if t.Logf("%d calls, %d runs, %d as they began, %d complete", len(calls), runs, failures, runs-failures); failures == 0 {
+				t.Error("no fault had any effect")
+			}
+		})
+	}
+}
+
+func TestAnInterruptAtAnyCallLeavesNoHalfDoneRun(t *testing.T) {
+	for name, s := range scenarios {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			calls, began, complete := s.rehearse(t)
+			for at := range calls {
+				ctx, interrupt := context.WithCancel(t.Context())
+				w, call := s.prepare(t), -1
+				err := s.play(ctx, w, func(string, string) error {
+					if call++; call == at {
+						interrupt()
+					}
+					return nil
+				})
+				interrupt()
+				if temps := w.tree().Temps(); len(temps) > 0 || at == 0 && err == nil {
+					t.Fatalf("interrupted at call %d: %v, leaving %q", at, err, temps)
+				}
+				s.expectOutcome(w, err, began, complete)
+			}
+		})
+	}
+}
+
+func TestAFailedRollbackSaysSoAndCanBeFinished(t *testing.T) {
+	s := scenarios["generate"]
+	_, _, complete := s.rehearse(t)
+	w, dead := s.prepare(t), false
+	err := s.play(t.Context(), w, func(op, name string) error {
+		if dead = dead || op == "rename" && name == "opencode.jsonc"; dead {
+			return syscall.EIO
+		}
+		return nil
+	})
+	if err == nil || !strings.Contains(err.Error(), "partly done") {
+		t.Fatalf("got %v", err)
+	}
+	s.expectOutcome(w, s.play(t.Context(), w, succeed), nil, complete)
+}
