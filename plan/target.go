@@ -11,7 +11,7 @@ import (
 
 // target returns the config that a new entry goes into.
 func (p *Project) target(e Entry) (string, *text.Error) {
-	if c, array := lastArray(e, p.readConfigs()); p.scope.Global && c != nil {
+	if c, array := p.lastArray(e, p.configs); p.scope.Global && c != nil {
 		if p.scope.ReadersOf(c.path) == opencode.Both {
 			return c.path, nil
 		}
@@ -46,7 +46,7 @@ func (p *Project) misplaced(e Entry, place Place) string {
 	if p.scope.ReadersOf(place.File) == opencode.Neither {
 		return "OpenCode does not read this file in OPENCODE_CONFIG_DIR"
 	}
-	if c, array := lastArray(e, p.configs); p.scope.ArraysReplace() && c != nil && c != place.config {
+	if c, array := p.lastArray(e, p.configs); p.scope.ArraysReplace() && c != nil && c != place.config {
 		return fmt.Sprintf("on OpenCode 1, %q in %s hides this one", array.Key, c.path)
 	}
 	return ""
@@ -54,19 +54,15 @@ func (p *Project) misplaced(e Entry, place Place) string {
 
 // hidesEarlier reports whether an array keeps OpenCode 1 from reading one in an earlier global file.
 func (p *Project) hidesEarlier(e Entry, c *config) bool {
-	earlier, _ := lastArray(e, p.configs[:slices.Index(p.configs, c)])
+	earlier, _ := p.lastArray(e, p.configs[:slices.Index(p.configs, c)])
 	return p.scope.Global && earlier != nil
 }
 
-func (p *Project) readConfigs() []*config {
-	return slices.DeleteFunc(slices.Clone(p.configs), func(c *config) bool { return p.scope.ReadersOf(c.path) == opencode.Neither })
-}
-
-// lastArray returns the last of configs that has an Element's array, and that array.
-func lastArray(e Entry, configs []*config) (*config, *jsonc.Node) {
+// lastArray returns the last of configs that OpenCode reads and that has an Element's array, and that array.
+func (p *Project) lastArray(e Entry, configs []*config) (*config, *jsonc.Node) {
 	if e.Kind == Element {
 		for _, c := range slices.Backward(configs) {
-			if array := c.doc.Root.Get(e.In.ForNew(c.doc.Root)...); array != nil {
+			if array := c.doc.Root.Get(e.In.ForNew(c.doc.Root)...); array != nil && p.scope.ReadersOf(c.path) != opencode.Neither {
 				return c, array
 			}
 		}

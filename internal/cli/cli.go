@@ -79,7 +79,8 @@ func newApp() (*app.App, error) {
 		DisableProject: disable == "1" || disable == "true",
 	}
 	a.Env.Home, _ = os.UserHomeDir() // only --global needs one, and says so
-	if runtime.GOOS == "linux" {
+	// OpenCode offers this variable to keep tests off the real folder.
+	if a.Env.ManagedDir = path("OPENCODE_TEST_MANAGED_CONFIG_DIR"); a.Env.ManagedDir == "" && runtime.GOOS == "linux" {
 		a.Env.ManagedDir = "/etc/opencode"
 	}
 	return a, nil
