@@ -14,9 +14,11 @@ import (
 	"testing"
 
 	"golang.org/x/sys/unix"
+
+	"petgen/internal/testkit"
 )
 
-// isolatedEnv marks the copy of the test binary that runs in the namespaces.
+// isolatedEnv marks the copy of the test binary that runs in the namespaces. It holds the path of petgen.
 const isolatedEnv = "PETGEN_TEST_ISOLATED"
 
 func TestMain(m *testing.M) {
@@ -52,6 +54,15 @@ func rerunIsolated() (int, error) {
 	if err != nil {
 		return 0, err
 	}
+	dir, err := os.MkdirTemp("", "petgen")
+	if err != nil {
+		return 0, err
+	}
+	defer func() { _ = os.RemoveAll(dir) }()
+	petgen, err := testkit.Build(dir)
+	if err != nil {
+		return 0, err
+	}
 	attr := &syscall.SysProcAttr{
 		Cloneflags: unix.CLONE_NEWNET | unix.CLONE_NEWPID,
 		Pdeathsig:  unix.SIGKILL,
@@ -62,7 +73,7 @@ func rerunIsolated() (int, error) {
 		attr.GidMappings = []syscall.SysProcIDMap{{HostID: os.Getegid(), Size: 1}}
 	}
 	cmd := exec.Command(self, os.Args[1:]...)
-	cmd.Env = append(os.Environ(), isolatedEnv+"=1")
+	cmd.Env = append(os.Environ(), isolatedEnv+"="+petgen)
 	cmd.Stdout, cmd.Stderr = os.Stdout, os.Stderr
 	cmd.SysProcAttr = attr
 

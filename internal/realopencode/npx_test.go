@@ -10,6 +10,8 @@ import (
 	"os"
 	"path/filepath"
 	"time"
+
+	"petgen/internal/testkit"
 )
 
 // The stand-in npx is this test binary under another name, so no Node is needed.
@@ -27,8 +29,8 @@ const mcpTools = `{"tools":[` +
 func (s *sandbox) plantNpx() {
 	s.t.Helper()
 	self, err := os.Executable()
-	must(s.t, err)
-	must(s.t, os.Symlink(self, filepath.Join(s.bin, "npx")))
+	testkit.Must(s.t, err)
+	testkit.Must(s.t, os.Symlink(self, filepath.Join(s.bin, "npx")))
 	s.env[recordsEnv] = s.root
 }
 
@@ -42,7 +44,7 @@ func (s *sandbox) npxStarts() [][]string {
 func (s *sandbox) mcpWaiter() func() {
 	s.t.Helper()
 	listed := filepath.Join(s.root, listedFile)
-	must(s.t, os.RemoveAll(listed))
+	testkit.Must(s.t, os.RemoveAll(listed))
 	return func() {
 		for end := time.Now().Add(commandLimit / 4); time.Now().Before(end); time.Sleep(20 * time.Millisecond) {
 			if _, err := os.Stat(listed); err == nil {

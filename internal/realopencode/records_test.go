@@ -9,6 +9,8 @@ import (
 	"io/fs"
 	"os"
 	"testing"
+
+	"petgen/internal/testkit"
 )
 
 // readRecords reads a stand-in's JSON lines. One that never ran has no file.
@@ -18,11 +20,11 @@ func readRecords[T any](t *testing.T, path string) []T {
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil
 	}
-	must(t, err)
+	testkit.Must(t, err)
 	var records []T
 	for line := range bytes.Lines(data) {
 		var record T
-		must(t, json.Unmarshal(line, &record))
+		testkit.Must(t, json.Unmarshal(line, &record))
 		records = append(records, record)
 	}
 	return records

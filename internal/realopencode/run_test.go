@@ -15,6 +15,8 @@ import (
 	"time"
 
 	"golang.org/x/sys/unix"
+
+	"petgen/internal/testkit"
 )
 
 // commandLimit is generous: a run takes seconds on an idle machine.
@@ -39,10 +41,10 @@ func (s *sandbox) command(program string, args []string, env ...string) output {
 	cmd.Env = append(s.environ(), env...)
 	cmd.Stdout, cmd.Stderr = stdout, stderr
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
-	must(s.t, cmd.Start())
+	testkit.Must(s.t, cmd.Start())
 	waitErr := cmd.Wait()
 	if err := unix.Kill(-cmd.Process.Pid, unix.SIGKILL); !errors.Is(err, unix.ESRCH) {
-		must(s.t, err)
+		testkit.Must(s.t, err)
 	}
 
 	out := output{s.captured(stdout), s.captured(stderr), cmd.ProcessState.ExitCode()}
@@ -55,15 +57,15 @@ func (s *sandbox) command(program string, args []string, env ...string) output {
 func (s *sandbox) captureFile() *os.File {
 	s.t.Helper()
 	file, err := os.CreateTemp(s.root, "output")
-	must(s.t, err)
+	testkit.Must(s.t, err)
 	return file
 }
 
 func (s *sandbox) captured(file *os.File) string {
 	s.t.Helper()
-	must(s.t, file.Close())
+	testkit.Must(s.t, file.Close())
 	data, err := os.ReadFile(file.Name())
-	must(s.t, err)
+	testkit.Must(s.t, err)
 	return string(data)
 }
 
@@ -141,7 +143,7 @@ func (s *sandbox) tryRun(sc script) transcript {
 	for line := range strings.Lines(out.stdout) {
 		if strings.HasPrefix(line, "{") {
 			var e event
-			must(s.t, json.Unmarshal([]byte(line), &e))
+			testkit.Must(s.t, json.Unmarshal([]byte(line), &e))
 			tr.events = append(tr.events, e)
 		}
 	}

@@ -8,6 +8,8 @@ import (
 	"os/exec"
 	"path/filepath"
 	"testing"
+
+	"petgen/internal/testkit"
 )
 
 // sandbox is a user's machine in a temporary folder. Its paths are absolute.
@@ -26,7 +28,7 @@ type sandbox struct {
 func newSandbox(t *testing.T, v version) *sandbox {
 	t.Helper()
 	root, err := filepath.EvalSymlinks(t.TempDir())
-	must(t, err)
+	testkit.Must(t, err)
 	s := &sandbox{
 		t:       t,
 		version: v,
@@ -44,6 +46,8 @@ func newSandbox(t *testing.T, v version) *sandbox {
 		"SHELL":  "/bin/sh",
 		"TMPDIR": filepath.Join(root, "tmp"),
 
+		"OPENCODE_TEST_MANAGED_CONFIG_DIR": filepath.Join(root, "managed"),
+
 		"npm_config_offline":               "true",
 		"OPENCODE_DISABLE_AUTOUPDATE":      "1",
 		"OPENCODE_DISABLE_DEFAULT_PLUGINS": "1",
@@ -51,9 +55,9 @@ func newSandbox(t *testing.T, v version) *sandbox {
 		"OPENCODE_DISABLE_MODELS_FETCH":    "1",
 	}
 	for _, dir := range []string{s.home, s.project, s.bin, s.env["TMPDIR"]} {
-		must(t, os.MkdirAll(dir, 0o700))
+		testkit.Must(t, os.MkdirAll(dir, 0o700))
 	}
-	must(t, os.Symlink(v.binary(t), filepath.Join(s.bin, "opencode")))
+	testkit.Must(t, os.Symlink(v.binary(t), filepath.Join(s.bin, "opencode")))
 	s.plantNpx()
 
 	git := exec.CommandContext(t.Context(), "git", "init", "--quiet", s.project)
@@ -62,6 +66,19 @@ func newSandbox(t *testing.T, v version) *sandbox {
 		t.Fatalf("git init: %v\n%s", err, out)
 	}
 	return s
+}
+
+// petgen runs the built binary, which must succeed.
+func (s *sandbox) petgen(args ...string) {
+	s.t.Helper()
+	if out := s.tryPetgen(args...); out.code != 0 {
+		s.t.Fatalf("petgen %q: exit code %d\n%s%s", args, out.code, out.stdout, out.stderr)
+	}
+}
+
+func (s *sandbox) tryPetgen(args ...string) output {
+	s.t.Helper()
+	return s.command(os.Getenv(isolatedEnv), args)
 }
 
 // environ is env in the form that exec.Cmd takes.
@@ -78,7 +95,7 @@ func (s *sandbox) environ() []string {
 func (s *sandbox) chdir(rel string) {
 	s.t.Helper()
 	s.cwd = filepath.Join(s.project, rel)
-	must(s.t, os.MkdirAll(s.cwd, 0o700))
+	testkit.Must(s.t, os.MkdirAll(s.cwd, 0o700))
 }
 
 // writeProject writes a file below the project.
@@ -96,8 +113,8 @@ func (s *sandbox) writeGlobal(rel, content string) {
 // write writes a file at an absolute path, with its folders.
 func (s *sandbox) write(path, content string) {
 	s.t.Helper()
-	must(s.t, os.MkdirAll(filepath.Dir(path), 0o700))
-	must(s.t, os.WriteFile(path, []byte(content), 0o600))
+	testkit.Must(s.t, os.MkdirAll(filepath.Dir(path), 0o700))
+	testkit.Must(s.t, os.WriteFile(path, []byte(content), 0o600))
 }
 
 // fakeSDKInstall makes v1 believe that its plugin SDK is installed in every
@@ -108,7 +125,7 @@ func (s *sandbox) fakeSDKInstall() {
 		return
 	}
 	for _, dir := range s.configFolders() {
-		must(s.t, os.MkdirAll(filepath.Join(dir, "node_modules"), 0o700))
+		testkit.Must(s.t, os.MkdirAll(filepath.Join(dir, "node_modules"), 0o700))
 		s.write(filepath.Join(dir, "package-lock.json"),
 			`{"packages":{"":{"dependencies":{"@opencode-ai/plugin":"*"}}}}`)
 	}
@@ -134,13 +151,6 @@ func (s *sandbox) configFolders() []string {
 		}
 	}
 	return dirs
-}
-
-func must(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
 }
 
 // quote returns text as a JSON string, which is a JavaScript string too.
