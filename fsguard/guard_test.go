@@ -110,8 +110,8 @@ func TestWritesComeInADurableOrder(t *testing.T) {
 	}, twoFiles...))
 	want := []string{
 		"sync .petgen/.gitignore", "sync 0001.tmp/2-config.bak", "sync 0001.tmp/record.json",
-		"sync .", "sync .petgen", "sync .petgen/backups", "sync 0001.tmp",
 		"sync sub/.new.md~", "sync .config~",
+		"sync .", "sync .petgen", "sync .petgen/backups", "sync 0001.tmp",
 		"rename sub/new.md", "sync sub", "rename config", "sync .", "rename 0001",
 	}
 	if !slices.Equal(calls, want) {

@@ -57,7 +57,7 @@ func (g *Guard) storedRuns() ([]stored, error) {
 func (g *Guard) inStore(path string) site { return site{fs: g.fs, real: g.root}.child(path) }
 
 // ensureIgnored keeps backups out of git, since configs hold secrets.
-func (g *Guard) ensureIgnored() error {
+func (g *Guard) ensureIgnored(b *batch) error {
 	s, state, err := g.read(ignoreFile)
 	switch {
 	case err != nil:
@@ -71,7 +71,7 @@ func (g *Guard) ensureIgnored() error {
 			return err
 		}
 	}
-	return s.create("*\n", nil, true)
+	return b.create(s, "*\n", nil)
 }
 
 func (g *Guard) move(run stored, stage string) error {

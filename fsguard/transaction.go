@@ -20,13 +20,13 @@ type transaction struct {
 	earlier  []stored
 	journal  stored
 	temps    []site // by change
-	unsynced []site // folders with new names in them
+	batch    batch
 	inverses []func() error
 }
 
 // run does all that needs disk space before the first rename, so a full disk never needs a file put back.
 func (t *transaction) run(ctx context.Context) error {
-	for _, step := range []func() error{t.backUp, t.makeFolders, t.stage} {
+	for _, step := range []func() error{t.backUp, t.makeFolders, t.stage, t.flush} {
 		if err := context.Cause(ctx); err != nil {
 			return err
 		}
@@ -46,7 +46,7 @@ func (t *transaction) run(ctx context.Context) error {
 	return t.removeFolders()
 }
 
-// backUp makes the backups and the record durable before anything else is touched.
+// backUp writes the backups and the record before anything else is touched.
 func (t *transaction) backUp() (err error) {
 	if t.earlier, err = t.g.storedRuns(); err != nil {
 		return err
@@ -58,7 +58,7 @@ func (t *transaction) backUp() (err error) {
 	if _, err := t.mkdir(safepath.Store); err != nil {
 		return text.InFile(safepath.Store, err)
 	}
-	if err := t.g.ensureIgnored(); err != nil {
+	if err := t.g.ensureIgnored(&t.batch); err != nil {
 		return text.InFile(ignoreFile, err)
 	}
 	for _, dir := range []string{backupsDir, next.dir()} {
@@ -76,13 +76,17 @@ func (t *transaction) backUp() (err error) {
 func (t *transaction) fillJournal(dir site) error {
 	for i, c := range t.changes {
 		if c.Before.Exists {
-			if err := dir.child(backupName(i, c.Path)).create(c.Before.Text, nil, true); err != nil {
+			if err := t.batch.create(dir.child(backupName(i, c.Path)), c.Before.Text, nil); err != nil {
 				return err
 			}
 		}
 		// This copy only lets undo show later edits, so it need not survive a crash.
 		if c.After.Exists && !t.record.Undo {
-			if err := dir.child(resultName(i)).create(c.After.Text, nil, false); err != nil {
+			file, err := dir.child(resultName(i)).create(c.After.Text, nil)
+			if err == nil {
+				err = plain(file.Close())
+			}
+			if err != nil {
 				return err
 			}
 		}
@@ -91,8 +95,8 @@ func (t *transaction) fillJournal(dir site) error {
 	if err != nil {
 		return err
 	}
-	t.unsynced = append(t.unsynced, dir)
-	return dir.child(recordName).create(string(encoded)+"\n", nil, true)
+	t.batch.addFolder(dir)
+	return t.batch.create(dir.child(recordName), string(encoded)+"\n", nil)
 }
 
 // mkdir returns the folder that it made, or nil if it was there.
@@ -104,9 +108,7 @@ func (t *transaction) mkdir(dir string) (*site, error) {
 	if err := s.fs.Mkdir(s.name, privateDir); err != nil {
 		return nil, plain(err)
 	}
-	if !slices.ContainsFunc(t.unsynced, func(other site) bool { return other.real == s.parent().real }) {
-		t.unsynced = append(t.unsynced, s.parent())
-	}
+	t.batch.addFolder(s.parent())
 	return &s, nil
 }
 
@@ -121,11 +123,6 @@ func (t *transaction) makeFolders() error {
 			return text.InFile(dir.Path, err)
 		}
 	}
-	for _, dir := range t.unsynced {
-		if err := dir.sync(); err != nil {
-			return text.InFile(dir.real, err)
-		}
-	}
 	return nil
 }
 
@@ -137,12 +134,21 @@ func (t *transaction) stage() error {
 		}
 		s, err := t.g.locate(c.Path)
 		if err == nil {
-			t.temps[i], err = s.stage(c.After.Text, t.record.Files[i].Access)
+			t.temps[i] = s.temp()
+			err = t.batch.create(t.temps[i], c.After.Text, t.record.Files[i].Access)
 		}
 		if err != nil {
 			return text.InFile(c.Path, err)
 		}
 		t.inverses = append(t.inverses, t.temps[i].remove)
+	}
+	return nil
+}
+
+// flush makes the backups, the record and the temp files durable. Until then no file of the user's has changed.
+func (t *transaction) flush() error {
+	if err := t.batch.flush(); err != nil {
+		return text.InFile(t.g.root, fmt.Errorf("cannot get the new files onto the disk: %w", err))
 	}
 	return nil
 }
@@ -177,8 +183,8 @@ func (t *transaction) restore(c Change, want *access) error {
 	if !c.Before.Exists {
 		return s.remove()
 	}
-	temp, err := s.stage(c.Before.Text, want)
-	if err != nil {
+	temp := s.temp()
+	if err := errors.Join(t.batch.create(temp, c.Before.Text, want), t.batch.flush()); err != nil {
 		return err
 	}
 	if err := s.fs.Rename(temp.name, s.name); err != nil {
@@ -208,6 +214,7 @@ func (t *transaction) removeFolders() error {
 
 // rollBack takes back what was done, and returns cause with the outcome added.
 func (t *transaction) rollBack(cause error) error {
+	_ = t.batch.close() // those files are about to go
 	for _, inverse := range slices.Backward(t.inverses) {
 		if err := inverse(); err != nil {
 			return fmt.Errorf("%w\nGoing back failed too (%w), so the run is partly done. Each file is whole, and the old ones are in %s: run again to finish",

@@ -49,8 +49,8 @@ func (g *Guard) eachRun(yield func(stored, *record) bool) error {
 			continue
 		}
 		r, err := g.readRecord(run.dir())
-		if run.stage == pending && errors.Is(err, errDamaged) {
-			continue
+		if run.stage == pending && (errors.Is(err, errDamaged) || err == nil && r.Undo && !r.Forced) {
+			continue // the next writing run discards it
 		}
 		if err != nil || !yield(run, r) {
 			return err

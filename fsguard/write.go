@@ -4,6 +4,7 @@ import (
 	"crypto/rand"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -57,29 +58,24 @@ func (s site) grant(want *access) error {
 	return plain(s.fs.Chmod(s.name, want.Mode))
 }
 
-// create writes a file that must not exist yet, and leaves nothing behind if it fails.
-func (s site) create(content string, want *access, durable bool) error {
+// create writes a file that must not exist yet, and returns it open. It leaves nothing behind if it fails.
+func (s site) create(content string, want *access) (afero.File, error) {
 	file, err := s.fs.OpenFile(s.name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, privateFile)
 	if err != nil {
-		return plain(err)
+		return nil, plain(err)
 	}
 	n, err := file.Write([]byte(content))
 	if err == nil && n < len(content) {
-		err = errors.New("short write")
+		err = io.ErrShortWrite
 	}
 	if err == nil {
 		err = s.grant(want)
 	}
-	if err == nil && durable {
-		err = file.Sync()
-	}
-	if closeErr := file.Close(); err == nil {
-		err = closeErr
-	}
 	if err != nil {
-		_ = s.fs.Remove(s.name) // the next run clears it if this fails too
+		_, _ = file.Close(), s.fs.Remove(s.name) // the next run clears it if this fails too
+		return nil, plain(err)
 	}
-	return plain(err)
+	return file, nil
 }
 
 // Create writes a new file outside any root, with its folders. It never overwrites.
@@ -87,16 +83,14 @@ func Create(disk afero.Fs, name, content string) error {
 	if err := disk.MkdirAll(filepath.Dir(name), privateDir); err != nil {
 		return plain(err)
 	}
-	return site{fs: disk, name: name}.create(content, nil, true)
+	var b batch
+	return errors.Join(b.create(site{fs: disk, name: name}, content, nil), b.flush())
 }
 
 func (s site) tempPrefix() string { return "." + filepath.Base(s.name) + ".petgen-" }
 
-// stage writes the file's next content beside it, under a name of its own.
-func (s site) stage(content string, want *access) (site, error) {
-	temp := s.parent().child(s.tempPrefix() + rand.Text()[:10] + tempSuffix)
-	return temp, temp.create(content, want, true)
-}
+// temp returns a fresh name beside a file.
+func (s site) temp() site { return s.parent().child(s.tempPrefix() + rand.Text()[:10] + tempSuffix) }
 
 // remove succeeds if the file is gone already.
 func (s site) remove() error {

@@ -29,7 +29,7 @@ const (
 	Kept      Type = "kept"      // read from disk and written back; it has no flag
 )
 
-// Latest, as the flag of a Version, asks npm.
+// Latest is the value of a Version flag that asks npm.
 const Latest = "latest"
 
 const (

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	"petgen/internal/text"
@@ -101,26 +102,36 @@ func (g *Generator) data(values plan.Values, varied *Parameter) map[string]any {
 func (g *Generator) execute(ctx context.Context, data map[string]any) ([]string, error) {
 	ctx, cancel := context.WithTimeoutCause(ctx, renderDeadline, errTooSlow)
 	defer cancel()
-	outputs := make([]string, len(g.entries))
-	for i, e := range g.entries {
-		if e.template == "" {
-			continue
+	var running atomic.Int32
+	outputs, done := make([]string, len(g.entries)), make(chan error, 1)
+	go func() {
+		var err error
+		for i := 0; i < len(outputs) && err == nil; i++ {
+			running.Store(int32(i))
+			outputs[i], err = g.executeOne(g.entries[i].template, data)
 		}
-		output, done := &cappedWriter{}, make(chan error, 1)
-		go func() { done <- g.templates.ExecuteTemplate(output, e.template, data) }()
-		select {
-		case <-ctx.Done():
-			return nil, text.InFile(e.template, context.Cause(ctx))
-		case err := <-done:
-			if errors.Is(err, errTooLarge) {
-				return nil, text.InFile(e.template, err)
-			} else if err != nil {
-				return nil, templateError(err)
-			}
-		}
-		outputs[i] = output.text.String()
+		done <- err
+	}()
+	select {
+	case <-ctx.Done():
+		return nil, text.InFile(g.entries[running.Load()].template, context.Cause(ctx))
+	case err := <-done:
+		return outputs, err
 	}
-	return outputs, nil
+}
+
+func (g *Generator) executeOne(template string, data map[string]any) (string, error) {
+	if template == "" {
+		return "", nil
+	}
+	var output cappedWriter
+	switch err := g.templates.ExecuteTemplate(&output, template, data); {
+	case errors.Is(err, errTooLarge):
+		return "", text.InFile(template, err)
+	case err != nil:
+		return "", templateError(err)
+	}
+	return output.text.String(), nil
 }
 
 type cappedWriter struct{ text strings.Builder }

@@ -8,12 +8,12 @@ import (
 	"petgen/plan"
 )
 
-func render(t *testing.T, entry, template string) ([]plan.Content, error) {
+func render(t *testing.T, entry, template string) error {
 	g, err := load(testkit.Tree{manifestName: manifest(`{"name": "p"}`, entry), "t": template})
-	if err != nil {
-		return nil, err
+	if err == nil {
+		_, err = g.Render(t.Context(), project, nil)
 	}
-	return g.Render(t.Context(), project, nil)
+	return err
 }
 
 func TestTemplateMistakesAndLimits(t *testing.T) {
@@ -29,12 +29,12 @@ func TestTemplateMistakesAndLimits(t *testing.T) {
 
 		`{{ range 9999999 }}some text{{ end }}`: "gen/t: the output is larger than the limit of 1 MiB",
 	} {
-		if _, err := render(t, fileEntry, template); err == nil || !strings.HasPrefix(err.Error(), want) {
+		if err := render(t, fileEntry, template); err == nil || !strings.HasPrefix(err.Error(), want) {
 			t.Errorf("%s\n got %v\nwant %s", template, err, want)
 		}
 	}
 	member := `{"name": "e", "kind": "member", "key": "k", "template": "t", "match": [{"value": {}}]}`
-	if _, err := render(t, member, "{\n  \"a\": oops\n}"); err == nil || !strings.HasPrefix(err.Error(), "gen/t:2:8: the output is not JSON") {
+	if err := render(t, member, "{\n  \"a\": oops\n}"); err == nil || !strings.HasPrefix(err.Error(), "gen/t:2:8: the output is not JSON") {
 		t.Errorf("got %v", err)
 	}
 }

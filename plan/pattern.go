@@ -3,8 +3,10 @@ package plan
 import (
 	"fmt"
 	"regexp"
+	"regexp/syntax"
 	"slices"
 	"strings"
+	"sync"
 
 	"petgen/plan/jsonc"
 )
@@ -20,7 +22,7 @@ type Pattern struct {
 
 	kind     jsonc.Kind
 	literal  string
-	regexp   *regexp.Regexp
+	regexp   func() *regexp.Regexp
 	children []*Pattern
 
 	key      string   // of a member
@@ -64,20 +66,22 @@ func ParsePattern(doc *jsonc.Doc, n *jsonc.Node, isParameter func(string) bool) 
 	return p, nil
 }
 
+// parseText only checks an expression. Most are never needed in a run, and compiling them all would be felt at start-up.
 func parseText(expression string, isParameter func(string) bool) (*Pattern, error) {
 	if regexp.QuoteMeta(expression) == expression {
 		return &Pattern{kind: jsonc.String, literal: expression}, nil
 	}
-	re, err := regexp.Compile(`^(?s:` + expression + `)$`)
+	expression = `^(?s:` + expression + `)$`
+	parsed, err := syntax.Parse(expression, syntax.Perl)
 	if err != nil {
 		return nil, err
 	}
-	for _, group := range re.SubexpNames() {
+	for _, group := range parsed.CapNames() {
 		if group != "" && !isParameter(parameterOf(group)) {
 			return nil, fmt.Errorf("the group %q is not a parameter; declare it, or drop the group's name", group)
 		}
 	}
-	return &Pattern{kind: jsonc.String, regexp: re}, nil
+	return &Pattern{kind: jsonc.String, regexp: sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })}, nil
 }
 
 func parameterOf(group string) string { return strings.ReplaceAll(group, "_", "-") }
@@ -137,9 +141,9 @@ func (m *match) text(p *Pattern, s string) bool {
 	if p.regexp == nil {
 		return s == p.literal
 	}
-	groups := p.regexp.FindStringSubmatch(s)
+	groups := p.regexp().FindStringSubmatch(s)
 	for i, value := range groups {
-		if name := parameterOf(p.regexp.SubexpNames()[i]); name != "" && value != "" {
+		if name := parameterOf(p.regexp().SubexpNames()[i]); name != "" && value != "" {
 			if !m.accepts(name, value) {
 				return false
 			}

@@ -93,12 +93,12 @@ func describe(log *strings.Builder, r Result) {
 func escape(content string) string {
 	var escaped strings.Builder
 	for i, r := range content {
-		switch {
-		case r == '\r':
+		switch r {
+		case '\r':
 			escaped.WriteString("␍")
-		case r == '\ufeff':
+		case '\ufeff':
 			escaped.WriteString("␛ef␛bb␛bf")
-		case r == utf8.RuneError || r == 0:
+		case utf8.RuneError, 0:
 			fmt.Fprintf(&escaped, "␛%02x", content[i])
 		default:
 			escaped.WriteRune(r)

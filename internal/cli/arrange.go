@@ -13,6 +13,7 @@ import (
 type line struct {
 	s        *session
 	commands []*cli.Command
+	known    map[string]cli.Flag // of any command, by each of their names
 
 	command   *cli.Command
 	path      []string
@@ -29,8 +30,9 @@ func asksForJSON(args []string) bool {
 }
 
 // arrange returns the arguments as command, flags, arguments. It loads the generator, and adds its flags to the command.
-func (s *session) arrange(commands []*cli.Command) ([]string, error) {
-	l := &line{s: s, commands: commands}
+func (s *session) arrange(commands []*cli.Command, common []cli.Flag) ([]string, error) {
+	l := &line{s: s, commands: commands, known: map[string]cli.Flag{}}
+	l.learn(common)
 	for rest, literal := s.args, false; len(rest) > 0; {
 		word := rest[0]
 		rest = rest[1:]
@@ -88,7 +90,9 @@ func (l *line) useGenerator(name string) (err error) {
 	}
 	l.s.generatorArg, l.s.doc.Generator = name, l.s.generator.Name
 	l.command.Description = l.s.generator.Name + ": " + l.s.generator.Description + ". `petgen list` shows the other generators."
-	l.command.Flags = append(parameterFlags(l.s.generator), l.command.Flags...)
+	flags := parameterFlags(l.s.generator)
+	l.command.Flags = append(flags, l.command.Flags...)
+	l.learn(flags)
 	return nil
 }
 
@@ -103,16 +107,15 @@ func (l *line) flag(word string, rest []string) ([]string, error) {
 	case name == "version" && l.command == nil && !hasValue:
 		return rest, l.word("version")
 	}
-	flag := findFlag(l.commands, name)
-	if flag == nil {
+	if l.known[name] == nil {
 		if err := l.useGenerator(defaultGenerator); err != nil {
 			return nil, err
 		}
-		if flag = findFlag(l.commands, name); flag == nil {
-			return nil, l.unknown(spelled)
-		}
 	}
-	if _, isBool := flag.(*cli.BoolFlag); !isBool && !hasValue {
+	if l.known[name] == nil {
+		return nil, l.unknown(spelled)
+	}
+	if _, isBool := l.known[name].(*cli.BoolFlag); !isBool && !hasValue {
 		if len(rest) == 0 || strings.HasPrefix(rest[0], "--") || rest[0] == "-C" || rest[0] == "-h" {
 			return nil, usageError("%s needs a value; write one that starts with a dash as %[1]s=VALUE", spelled)
 		}
@@ -142,7 +145,7 @@ func (l *line) finish() ([]string, error) {
 		return nil, usageError("a command is needed; use one of %s", strings.Join(commandNames(l.choices()), ", "))
 	}
 	for _, flag := range l.flags {
-		if spelled, _, _ := strings.Cut(flag, "="); findFlag([]*cli.Command{l.command}, strings.TrimLeft(spelled, "-")) == nil {
+		if spelled, _, _ := strings.Cut(flag, "="); !slices.Contains(l.command.Flags, l.known[strings.TrimLeft(spelled, "-")]) {
 			return nil, l.unknown(spelled)
 		}
 	}
@@ -152,15 +155,12 @@ func (l *line) finish() ([]string, error) {
 	return slices.Concat(l.path, l.flags, []string{"--"}, l.arguments), nil
 }
 
-func findFlag(commands []*cli.Command, name string) cli.Flag {
-	for _, command := range commands {
-		for _, flag := range command.Flags {
-			if slices.Contains(flag.Names(), name) {
-				return flag
-			}
+func (l *line) learn(flags []cli.Flag) {
+	for _, flag := range flags {
+		for _, name := range flag.Names() {
+			l.known[name] = flag
 		}
 	}
-	return nil
 }
 
 func commandNames(commands []*cli.Command) []string {

@@ -87,8 +87,8 @@ func newApp() (*app.App, error) {
 }
 
 func (s *session) run(ctx context.Context) error {
-	commands := s.commands()
-	args, err := s.arrange(commands)
+	commands, flags := s.commands()
+	args, err := s.arrange(commands, flags)
 	if err != nil {
 		return err
 	}

@@ -12,8 +12,9 @@ const (
 	takesGenerator = "[GENERATOR]"
 )
 
-// commands is the whole command line, apart from generators' flags. A command takes as many arguments as its ArgsUsage has words.
-func (s *session) commands() []*cli.Command {
+// commands returns every command and every flag, apart from generators' own.
+// A command takes as many arguments as its ArgsUsage has words.
+func (s *session) commands() ([]*cli.Command, []cli.Flag) {
 	flag := func(name, usage string) cli.Flag {
 		return &cli.BoolFlag{Name: name, Usage: usage, DisableDefaultText: true}
 	}
@@ -26,6 +27,8 @@ func (s *session) commands() []*cli.Command {
 		global    = flag("global", "work on OpenCode's global config, not a project's")
 		follow    = flag("follow-symlinks", "work on a link's target, and keep the link")
 		recursive = flag("recursive", "work on every project below that has this generator's entries")
+		list      = flag("list", "show the runs that are kept")
+		probe     = flag("probe", "start our MCP server and check its tools")
 	)
 	command := func(name, args, usage string, action cli.ActionFunc, flags ...cli.Flag) *cli.Command {
 		return &cli.Command{
@@ -43,12 +46,12 @@ func (s *session) commands() []*cli.Command {
 		command("preview", takesGenerator, "print the rendered pieces; reads no config", s.preview, global),
 		command("status", takesGenerator, "classify what is on disk; writes nothing", s.action(app.Status), check, global, follow, recursive),
 		command("remove", takesGenerator, "take out what a generator owns", s.action(app.Remove), dryRun, force, global, follow, recursive),
-		command("undo", "", "take back the last run", s.undo, flag("list", "show the runs that are kept"), dryRun, force, global, follow),
-		command("doctor", takesGenerator, "check that OpenCode will really load the entries", s.doctor, flag("probe", "start our MCP server and check its tools")),
+		command("undo", "", "take back the last run", s.undo, list, dryRun, force, global, follow),
+		command("doctor", takesGenerator, "check that OpenCode will really load the entries", s.doctor, probe),
 		command("list", "", "show the built-in generators and their parameters", s.list),
 		command("new", "DIR", "scaffold a generator of your own", s.new),
 		speech,
 		command("version", "", "print petgen's version", s.version),
 		command("completion", "SHELL", "print the completion script for bash, zsh or fish", s.completion),
-	}
+	}, []cli.Flag{dir, json, dryRun, check, force, global, follow, recursive, list, probe}
 }

@@ -47,8 +47,9 @@ func (s *session) completion(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
+	commands, _ := s.commands()
 	var script strings.Builder
-	if err := scripts.ExecuteTemplate(&script, shell, completionsOf(s.commands(), generators)); err != nil {
+	if err := scripts.ExecuteTemplate(&script, shell, completionsOf(commands, generators)); err != nil {
 		return err
 	}
 	if s.doc.Text = script.String(); !s.json {

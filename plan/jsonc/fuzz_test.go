@@ -44,6 +44,12 @@ func FuzzEdits(f *testing.F) {
 			if err := do(d, n); err != nil {
 				t.Fatalf("%s: %v", name, err)
 			}
+			// The edit's own check skips untouched containers, so compare with a full parse.
+			if !slices.EqualFunc(nodesOf(d.Root), nodesOf(parse(t, d.String()).Root), func(a, b *Node) bool {
+				return a.Kind == b.Kind && a.Key == b.Key && a.Text == b.Text && a.head == b.head && a.start == b.start && a.end == b.end
+			}) {
+				t.Fatalf("%s left the tree and the text apart: %q", name, d)
+			}
 			if !slices.Equal(commentsOf(d), commentsOf(original)) {
 				t.Fatalf("%s changed the comments: %q", name, d)
 			}

@@ -36,7 +36,8 @@ type Node struct {
 
 	spelling, keySpelling string // as written, so that copies keep their escapes
 	parent                *Node
-	head, start, end      int // offsets; head is the key's, or start where there is no key
+	head, start, end      int  // offsets; head is the key's, or start where there is no key
+	hollow                bool // the last edit left this container's text alone
 }
 
 // NewString returns a string value.

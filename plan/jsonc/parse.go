@@ -36,13 +36,21 @@ func Parse(src string) (*Doc, error) {
 	if len(bytes.Trim(masked, whitespace)) == 0 {
 		return parseBlank(src)
 	}
+	root, err := parseTree(src, masked)
+	if err != nil {
+		return nil, err
+	}
+	return &Doc{Root: root, src: src, masked: masked, comments: comments}, nil
+}
+
+func parseTree(src string, masked []byte) (*Node, error) {
 	value, err := hujson.Parse(masked)
 	if err != nil {
 		return nil, syntaxError(src, masked, err)
 	}
-	d := &Doc{Root: &Node{}, src: src, masked: masked, comments: comments}
-	d.build(d.Root, &value)
-	return d, nil
+	root := &Node{}
+	root.build(src, &value)
+	return root, nil
 }
 
 func parseBlank(src string) (*Doc, error) {
@@ -78,24 +86,24 @@ func (d *Doc) ErrorAt(n *Node, cause string) error { return text.ErrorAt(d.src, 
 // HasComment reports whether a comment stands anywhere between n's key and its end.
 func (d *Doc) HasComment(n *Node) bool { return len(d.commentsIn(n.head, n.end)) > 0 }
 
-func (d *Doc) build(n *Node, v *hujson.Value) {
+func (n *Node) build(src string, v *hujson.Value) {
 	n.head, n.start, n.end = v.StartOffset, v.StartOffset, v.EndOffset
 	switch value := v.Value.(type) {
 	case *hujson.Object:
 		n.Kind = Object
 		for i, child := range n.makeChildren(len(value.Members)) {
 			member := &value.Members[i]
-			d.build(child, &member.Value)
+			child.build(src, &member.Value)
 			child.head = member.Name.StartOffset
-			child.keySpelling, child.Key = d.decode(&member.Name)
+			child.keySpelling, child.Key = decode(src, &member.Name)
 		}
 	case *hujson.Array:
 		n.Kind = Array
 		for i, child := range n.makeChildren(len(value.Elements)) {
-			d.build(child, &value.Elements[i])
+			child.build(src, &value.Elements[i])
 		}
 	default:
-		n.spelling, n.Text = d.decode(v)
+		n.spelling, n.Text = decode(src, v)
 		switch n.spelling[0] {
 		case '"':
 			n.Kind = String
@@ -117,8 +125,8 @@ func (n *Node) makeChildren(count int) []*Node {
 	return n.Children
 }
 
-func (d *Doc) decode(v *hujson.Value) (spelling, decoded string) {
-	spelling = d.src[v.StartOffset:v.EndOffset]
+func decode(src string, v *hujson.Value) (spelling, decoded string) {
+	spelling = src[v.StartOffset:v.EndOffset]
 	switch {
 	case spelling[0] != '"':
 		return spelling, spelling

@@ -1,6 +1,7 @@
 package jsonc
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"slices"
@@ -29,25 +30,67 @@ func (d *Doc) apply(splices []splice) error {
 	}
 	edited.WriteString(d.src[done:])
 
-	fresh, err := Parse(edited.String())
+	src := edited.String()
+	masked, comments, err := mask(src)
 	if err != nil {
 		return fmt.Errorf("the edit would leave the file invalid: %w", err)
 	}
-	if len(fresh.comments) != len(d.comments) || !d.Root.adopt(fresh.Root) {
+	r := reparse{old: d.masked, hollowed: bytes.Clone(masked), splices: splices}
+	r.hollow(d.Root)
+	fresh, err := parseTree(src, r.hollowed)
+	if err != nil || len(comments) != len(d.comments) || !d.Root.adopt(fresh) {
 		return errors.New("the edit would change more than was meant; this is a bug in petgen")
 	}
-	d.src, d.masked, d.comments, d.lineStarts = fresh.src, fresh.masked, fresh.comments, nil
+	d.src, d.masked, d.comments, d.lineStarts = src, masked, comments, nil
 	return nil
+}
+
+// reparse spares the parser the containers whose text an edit left exactly as it was, which is most of a file.
+type reparse struct {
+	old, hollowed []byte // masked
+	splices       []splice
+}
+
+// hollow blanks the inside of each such container below n, and moves its nodes to their new offsets.
+func (r reparse) hollow(n *Node) {
+	shift, touched := 0, n.end == 0 // a new node has no offsets
+	for _, s := range r.splices {
+		if s.end <= n.start {
+			shift += len(s.text) - (s.end - s.start)
+		} else if s.start < n.end {
+			touched = true
+		}
+	}
+	n.hollow = !touched && len(n.Children) > 0 && bytes.Equal(r.old[n.start:n.end], r.hollowed[n.start+shift:n.end+shift])
+	if n.hollow {
+		fill(r.hollowed[n.start+shift+1:n.end+shift-1], ' ')
+		n.shift(shift)
+		return
+	}
+	for _, child := range n.Children {
+		r.hollow(child)
+	}
+}
+
+func (n *Node) shift(by int) {
+	n.head, n.start, n.end = n.head+by, n.start+by, n.end+by
+	for _, child := range n.Children {
+		child.shift(by)
+	}
 }
 
 // adopt takes over the offsets of a tree parsed anew, and reports whether the two hold the same values in the same order.
 func (n *Node) adopt(fresh *Node) bool {
-	if n.Kind != fresh.Kind || n.Key != fresh.Key || n.Text != fresh.Text || len(n.Children) != len(fresh.Children) {
+	if n.Kind != fresh.Kind || n.Key != fresh.Key || n.Text != fresh.Text {
 		return false
 	}
-	n.head, n.start, n.end = fresh.head, fresh.start, fresh.end
-	// Taking the strings too lets the old text be collected.
-	n.Key, n.Text, n.spelling, n.keySpelling = fresh.Key, fresh.Text, fresh.spelling, fresh.keySpelling
+	if n.hollow {
+		return n.head == fresh.head && n.start == fresh.start && n.end == fresh.end
+	}
+	if len(n.Children) != len(fresh.Children) {
+		return false
+	}
+	n.head, n.start, n.end, n.spelling, n.keySpelling = fresh.head, fresh.start, fresh.end, fresh.spelling, fresh.keySpelling
 	for i, child := range n.Children {
 		child.parent = n
 		if !child.adopt(fresh.Children[i]) {

@@ -1,0 +1,72 @@
+version: "2"
+
+run:
+  build-tags: [opencode, stress]
+
+linters:
+  enable: [copyloopvar, depguard, errorlint, forbidigo, gocritic, nilerr, nolintlint, revive, unconvert, unparam, usestdlibvars]
+  settings:
+    nolintlint:
+      require-explanation: true
+      require-specific: true
+    forbidigo:
+      analyze-types: true
+      forbid:
+        - pattern: ^os\.(Getenv|LookupEnv|Environ|Getwd|UserHomeDir|Args|Stdout|Stderr)$
+          msg: only internal/cli knows the process
+        - pattern: ^hujson\.(Standardize|Format|Minimize|Value\.(Patch|Format|Standardize|Minimize|Clone|Find))$
+          msg: it loses comments, commas or line ends, or takes the wrong duplicate
+        - pattern: ^cli\.Exit$
+          msg: errors become exit codes in one place
+    # Data flows one way. Each rule lists all that a package may import.
+    depguard:
+      rules:
+        speech:
+          list-mode: strict
+          files: ["**/speech/*.go", "**/templates/*.go", "**/internal/text/*.go", "**/internal/safepath/*.go", "**/internal/proc/*.go", "!$test"]
+          allow: [$gostd]
+        jsonc:
+          list-mode: strict
+          files: ["**/plan/jsonc/*.go", "!$test"]
+          allow: [$gostd, petgen/internal/text, github.com/tailscale/hujson]
+        plan:
+          list-mode: strict
+          files: ["**/plan/**", "!**/plan/jsonc/*.go", "!$test"]
+          allow: [$gostd, petgen/internal/text, petgen/plan/]
+        generate:
+          list-mode: strict
+          files: ["**/generate/*.go", "!$test"]
+          allow: [$gostd, petgen/internal/safepath, petgen/internal/text, petgen/plan, petgen/speech, petgen/templates, github.com/Masterminds/]
+        pure:
+          files: ["**/plan/**", "**/generate/*.go", "**/speech/*.go", "!$test"]
+          deny:
+            - { pkg: os, desc: "these packages touch neither disk nor environment" }
+            - { pkg: net, desc: "these packages do not touch the network" }
+        fsguard:
+          list-mode: strict
+          files: ["**/fsguard/*.go", "!$test"]
+          allow: [$gostd, petgen/internal/safepath, petgen/internal/text, github.com/spf13/afero, golang.org/x/sys]
+        app:
+          files: ["**/internal/app/*.go", "**/internal/doctor/*.go", "**/internal/npm/*.go", "!$test"]
+          deny:
+            - { pkg: petgen/internal/cli, desc: "the command line calls the app, never the reverse" }
+            - { pkg: github.com/urfave/cli, desc: "only internal/cli uses it" }
+        owners:
+          files: ["**/internal/**", "!$test"]
+          deny:
+            - { pkg: github.com/tailscale/hujson, desc: "only plan/jsonc uses it" }
+            - { pkg: github.com/Masterminds/sprig, desc: "only generate uses it" }
+  exclusions:
+    warn-unused: true
+    rules:
+      - path: _test\.go$|^internal/(cli|bench|testkit)/
+        linters: [forbidigo]
+        text: only internal/cli knows the process
+      # Tests judge plan/jsonc with a reader that is not its own.
+      - path: _test\.go$
+        linters: [forbidigo]
+        text: hujson.Standardize
+
+issues:
+  max-issues-per-linter: 0
+  max-same-issues: 0
