@@ -41,6 +41,11 @@ func (g *Guard) Apply(ctx context.Context, command string, changes []Change) (Re
 		return Receipt{}, Unchanged(err)
 	}
 	r.Command, r.CreatedRoot = command, len(g.created) > 0
+	for i, c := range changes {
+		if e := editOf(c); c.After.Exists && len(e.Text) <= maxEdits/len(changes) {
+			r.Files[i].Edit = e
+		}
+	}
 	t := &transaction{g: g, record: r, changes: changes}
 	if err := t.run(ctx); err != nil {
 		return Receipt{}, t.rollBack(err)
@@ -93,7 +98,7 @@ func (g *Guard) describeOne(r *record, c Change) error {
 	if err != nil {
 		return err
 	}
-	r.Files = append(r.Files, entry{c.Path, c.Before.hash(), c.After.hash(), accessOf(s.info)})
+	r.Files = append(r.Files, entry{Path: c.Path, Before: c.Before.hash(), After: c.After.hash(), Access: accessOf(s.info)})
 	if c.Before.Exists && c.After.Exists {
 		return nil
 	}

@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"syscall"
 	"time"
 
 	"github.com/spf13/afero"
@@ -64,7 +65,8 @@ func (r rootFs) in(name string, do func(dir *os.Root, base string) error) error 
 
 func (r rootFs) OpenFile(name string, flag int, perm fs.FileMode) (file afero.File, err error) {
 	err = r.in(name, func(dir *os.Root, base string) error {
-		opened, err := dir.OpenFile(base, flag, perm)
+		// O_NONBLOCK, or a FIFO swapped in just now would hang the open.
+		opened, err := dir.OpenFile(base, flag|syscall.O_NONBLOCK, perm)
 		if err == nil {
 			file = opened
 		}

@@ -40,6 +40,7 @@ type entry struct {
 	Before string  `json:"before"`
 	After  string  `json:"after"`
 	Access *access `json:"access,omitempty"`
+	Edit   *edit   `json:"edit,omitempty"`
 }
 
 type folder struct {
@@ -54,9 +55,8 @@ func (s State) hash() string {
 	return fmt.Sprintf("%x", sha256.Sum256([]byte(s.Text)))
 }
 
-// backupName and resultName name the copies of a run's i-th file, from before and after it.
+// backupName names the copy of a run's i-th file.
 func backupName(i int, file string) string { return fmt.Sprintf("%d-%s.bak", i+1, path.Base(file)) }
-func resultName(i int) string              { return fmt.Sprintf("%d.after.bak", i+1) }
 
 var errDamaged = errors.New("delete this run's folder to go on without it")
 

@@ -80,16 +80,6 @@ func (t *transaction) fillJournal(dir site) error {
 				return err
 			}
 		}
-		// This copy only lets undo show later edits, so it need not survive a crash.
-		if c.After.Exists && !t.record.Undo {
-			file, err := dir.child(resultName(i)).create(c.After.Text, nil)
-			if err == nil {
-				err = plain(file.Close())
-			}
-			if err != nil {
-				return err
-			}
-		}
 	}
 	encoded, err := json.MarshalIndent(t.record, "", "  ")
 	if err != nil {

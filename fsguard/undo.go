@@ -96,11 +96,7 @@ func (g *Guard) PlanUndo() (*Undo, error) {
 		}
 		u.Changes = append(u.Changes, Change{file.Path, now, before})
 		if now.hash() != file.After {
-			left, err := g.readCopy(path.Join(u.stored.dir(), resultName(i)), file.After)
-			if err != nil {
-				left = before // the next best thing to compare with
-			}
-			u.Drift = append(u.Drift, Change{file.Path, left, now})
+			u.Drift = append(u.Drift, Change{file.Path, file.result(before), now})
 		}
 	}
 	return u, nil

@@ -70,3 +70,19 @@ func TestARecordIsUntrusted(t *testing.T) {
 		testkit.Snapshot(t, root).Expect(t, before, "after the refusal")
 	}
 }
+
+func TestTheRecordTellsWhatARunLeft(t *testing.T) {
+	for _, c := range [][2]string{{"", "new"}, {"aa", "aaa"}, {"aaa", "a"}, {"é1", "è1"}, {"1é", "1©"}, {"\xe9 a", "\xe9 b"}} {
+		change := Change{"config", holds(c[0]), holds(c[1])}
+		root := testkit.Tree{"config": c[0]}.OnDisk(t)
+		testkit.Must(t, apply(t, root, nil, change))
+		testkit.Tree{"config": "edited"}.Write(t, OS(), root)
+		testkit.Must(t, locked(t, root, nil, func(g *Guard) error {
+			u, err := g.PlanUndo()
+			if err == nil && u.Drift[0].Before != change.After {
+				t.Errorf("%q: it left %q", c, u.Drift[0].Before.Text)
+			}
+			return err
+		}))
+	}
+}

@@ -14,7 +14,7 @@ var commonFlags = []string{"dir", "cwd", "dry-run", "check", "force", "json", "g
 func (l *loader) parameter(f *fields) *Parameter {
 	p := &Parameter{
 		Name: f.name("name"),
-		Type: oneOf(f, "type", Text, Text, Choice, Switch, Identity, Version, Workspace, Kept),
+		Type: oneOf(f, "type", Text, Text, Choice, Switch, ID, Identity, Version, Workspace, Kept),
 		Help: f.text("help"),
 	}
 	f.check(!strings.Contains(p.Name, "_") && !strings.HasPrefix(p.Name, "no-") && !slices.Contains(commonFlags, p.Name), "name",
@@ -22,9 +22,9 @@ func (l *loader) parameter(f *fields) *Parameter {
 	f.check(l.g.parameter(p.Name) == nil, "name", "is used twice")
 
 	switch p.Type {
-	case Text, Identity:
+	case Text, ID, Identity:
 		p.pattern, p.accepts, p.reserved = f.regexp("pattern", `^(?s:%s)$`), f.text("accepts"), f.texts("reserved")
-		f.check(p.Type == Text || p.Name == identityName, "name", `must be "name" for an identity`)
+		f.check(p.Type != Identity || p.Name == identityName, "name", `must be "name" for an identity`)
 	case Choice:
 		p.Choices = f.texts("choices")
 		f.check(len(p.Choices) > 0, "choices", "is required")
@@ -43,7 +43,7 @@ func (l *loader) parameter(f *fields) *Parameter {
 		p.until = f.texts("until")
 		f.check(len(p.until) > 0, "until", "is required")
 	}
-	if p.Type == Text || p.Type == Choice {
+	if p.Type == Text || p.Type == Choice || p.Type == ID {
 		p.Repeat = f.flag("repeat")
 	}
 	if p.Type != Switch && p.Type != Kept {

@@ -23,7 +23,8 @@ const (
 	Text      Type = "text"
 	Choice    Type = "choice"
 	Switch    Type = "switch"
-	Identity  Type = "identity"  // names an instance
+	ID        Type = "id"        // safe as a key and a file name
+	Identity  Type = "identity"  // an ID that names an instance
 	Version   Type = "version"   // of an npm package
 	Workspace Type = "workspace" // a folder that holds a package
 	Kept      Type = "kept"      // read from disk and written back; it has no flag
@@ -79,7 +80,7 @@ func (e *UsageError) Error() string { return e.Message }
 
 // Clearable reports whether the parameter may have no value, so that a --no- flag makes sense.
 func (p *Parameter) Clearable() bool {
-	return (p.Type == Text || p.Type == Choice) && !p.Required && p.Default == nil
+	return (p.Type == Text || p.Type == Choice || p.Type == ID) && !p.Required && p.Default == nil
 }
 
 // Accepts describes the values that the parameter takes.
@@ -89,7 +90,7 @@ func (p *Parameter) Accepts() string {
 		return p.accepts
 	case p.Type == Choice || p.Type == Switch:
 		return "one of " + strings.Join(p.Choices, ", ")
-	case p.Type == Identity:
+	case p.Type == ID || p.Type == Identity:
 		return nameRule
 	case p.Type == Version:
 		return "an exact version such as 1.2.3, or latest"
@@ -123,7 +124,7 @@ func (p *Parameter) fault(value string) string {
 	switch p.Type {
 	case Choice, Switch:
 		valid = slices.Contains(p.Choices, value)
-	case Identity:
+	case ID, Identity:
 		valid = valid && isName(value)
 	case Version:
 		_, err := semver.StrictNewVersion(value)

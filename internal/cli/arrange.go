@@ -144,11 +144,18 @@ func (l *line) finish() ([]string, error) {
 	if l.choices() != nil {
 		return nil, usageError("a command is needed; use one of %s", strings.Join(commandNames(l.choices()), ", "))
 	}
-	for _, flag := range l.flags {
-		if spelled, _, _ := strings.Cut(flag, "="); !slices.Contains(l.command.Flags, l.known[strings.TrimLeft(spelled, "-")]) {
+	var used []cli.Flag
+	for _, word := range l.flags {
+		spelled, _, _ := strings.Cut(word, "=")
+		flag := l.known[strings.TrimLeft(spelled, "-")]
+		if !slices.Contains(l.command.Flags, flag) {
 			return nil, l.unknown(spelled)
 		}
+		if !slices.Contains(used, flag) {
+			used = append(used, flag)
+		}
 	}
+	l.command.Flags = used // the library goes through them all at each look-up, with a regular expression
 	if l.command.ArgsUsage != takesGenerator && len(l.arguments) != len(strings.Fields(l.command.ArgsUsage)) {
 		return nil, usageError("usage: petgen %s", strings.TrimSpace(strings.Join(l.path, " ")+" "+l.command.ArgsUsage))
 	}

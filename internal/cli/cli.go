@@ -43,8 +43,8 @@ type session struct {
 // Main runs petgen on the process's arguments, and returns its exit code.
 func Main() int {
 	// A signal only cancels: a run that is writing then finishes, or goes back.
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
-	defer stop()
+	// The handler stays to the end, so that a late one cannot cut off the report.
+	ctx, _ := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	s := &session{args: os.Args[1:], out: newStream(os.Stdout), log: newStream(os.Stderr)}
 	s.json = asksForJSON(s.args)
 	var err error

@@ -12,6 +12,9 @@ import (
 
 // progress rewrites one line of the terminal, and clears it at the end.
 func (s *session) progress(done, total int) {
+	if !s.log.terminal {
+		return
+	}
 	line := fmt.Sprintf("%d of %d folders", done, total)
 	if done == total {
 		line = strings.Repeat(" ", len(line))

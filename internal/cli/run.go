@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"path/filepath"
+	"runtime/debug"
 	"slices"
 	"strings"
 
@@ -20,7 +21,8 @@ func (s *session) action(action app.Action) cli.ActionFunc {
 		if err != nil {
 			return err
 		}
-		if req.Action = action; req.Recursive && s.log.terminal {
+		if req.Action = action; req.Recursive {
+			debug.SetGCPercent(400) // little lives on from one project to the next, so the collector would never rest
 			req.Progress = s.progress
 		}
 		results := s.app.Run(c.Context, req)
