@@ -12,7 +12,7 @@ import (
 	"github.com/spf13/afero"
 )
 
-// OS returns the real file system. It is a Confiner.
+// OS returns the real file system. A Guard on it cannot be led out of its root.
 func OS() afero.Fs { return &osDisk{} }
 
 type osDisk struct{ afero.OsFs }

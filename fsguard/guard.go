@@ -33,8 +33,8 @@ type Guard struct {
 	releases []func() error
 }
 
-// Confiner is a file system that can offer a view of one folder from which no path escapes.
-type Confiner interface {
+// confiner is a file system that can offer a view of one folder from which no path escapes.
+type confiner interface {
 	Confine(root string) (view afero.Fs, release func() error, err error)
 }
 
@@ -65,7 +65,7 @@ func (g *Guard) open() error {
 	if !info.IsDir() {
 		return fmt.Errorf("%s is not a folder; name one", g.root)
 	}
-	confiner, ok := g.disk.(Confiner)
+	confiner, ok := g.disk.(confiner)
 	if !ok {
 		g.fs = afero.NewBasePathFs(g.disk, g.root)
 		return nil

@@ -11,7 +11,7 @@ import (
 // tryLock returns nil while another run holds the lock. Windows cannot lock a
 // folder, so this holds an unshared file that vanishes with its handle.
 func (g *Guard) tryLock() (release func() error, err error) {
-	if _, onDisk := g.disk.(Confiner); !onDisk {
+	if _, onDisk := g.disk.(confiner); !onDisk {
 		return func() error { return nil }, nil
 	}
 	name, err := windows.UTF16PtrFromString(filepath.Join(g.root, ".petgen-lock"+tempSuffix))

@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"fmt"
 	"iter"
 	"slices"
 	"strings"
@@ -37,17 +38,29 @@ func effective(places []Place) *Place {
 	return nil
 }
 
+// maxPlaces bounds the duplicates of one entry, since each that is dropped costs a pass over the file.
+const maxPlaces = 50
+
 // find returns what holds an entry's place, in load order.
-func (p *Project) find(e Entry) ([]Place, *text.Error) {
-	if p.broken != nil {
+func (p *Project) find(e Entry) (places []Place, err *text.Error) {
+	switch {
+	case p.broken != nil:
 		return nil, p.broken
+	case e.Kind == Block:
+		places, err = p.findBlocks(e)
+	case e.Kind == WholeFile:
+		places, err = p.findFiles(e)
+	default:
+		places, err = p.findValues(e)
 	}
-	switch e.Kind {
-	case Block:
-		return p.findBlocks(e)
-	case WholeFile:
-		return p.findFiles(e)
+	if len(places) > maxPlaces {
+		return nil, &text.Error{File: places[0].File, Line: places[0].Line, Cause: fmt.Sprintf(
+			"%s is repeated past the limit of %d times; delete the copies", e.describe(places[0]), maxPlaces)}
 	}
+	return places, err
+}
+
+func (p *Project) findValues(e Entry) ([]Place, *text.Error) {
 	var places []Place
 	for _, c := range p.configs {
 		if err := e.In.Check(c.doc, e.container().Kind); err != nil {

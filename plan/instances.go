@@ -23,11 +23,11 @@ func (p *Project) Candidates(identity string, list func(dir string) []string) []
 	for _, e := range p.entries {
 		for _, c := range p.configs {
 			for slot, n := range e.siblings(c.doc) {
-				add(e.Key, n.Key)
 				if n.Kind == jsonc.String {
 					add(p.scope.Reference(e.File), n.Text)
 				}
 				if m := e.recognise(slot.Decode(n)); m != nil {
+					add(e.Key, n.Key)
 					names = append(names, m.addTo(Values{})[identity]...)
 				}
 			}

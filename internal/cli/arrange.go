@@ -90,7 +90,7 @@ func (l *line) useGenerator(name string) (err error) {
 	}
 	l.s.generatorArg, l.s.doc.Generator = name, l.s.generator.Name
 	l.command.Description = l.s.generator.Name + ": " + l.s.generator.Description + ". `petgen list` shows the other generators."
-	flags := parameterFlags(l.s.generator)
+	flags := parameterFlags(l.command, l.s.generator)
 	l.command.Flags = append(flags, l.command.Flags...)
 	l.learn(flags)
 	return nil

@@ -11,6 +11,7 @@ import (
 	"path/filepath"
 	"runtime"
 	"syscall"
+	"time"
 
 	"github.com/urfave/cli/v2"
 
@@ -28,6 +29,8 @@ const (
 	exitDrift  = 3
 )
 
+const signalGrace = 3 * time.Second
+
 // session is one run of the program.
 type session struct {
 	app          *app.App
@@ -43,8 +46,9 @@ type session struct {
 // Main runs petgen on the process's arguments, and returns its exit code.
 func Main() int {
 	// A signal only cancels: a run that is writing then finishes, or goes back.
-	// The handler stays to the end, so that a late one cannot cut off the report.
-	ctx, _ := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	// If it is stuck and does neither, a later signal ends it after all.
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	context.AfterFunc(ctx, func() { time.AfterFunc(signalGrace, stop) })
 	s := &session{args: os.Args[1:], out: newStream(os.Stdout), log: newStream(os.Stderr)}
 	s.json = asksForJSON(s.args)
 	var err error

@@ -82,7 +82,7 @@ func completionsOf(commands []*cli.Command, generators []*generate.Generator) co
 			continue
 		}
 		for _, g := range generators {
-			own := slices.Concat(common, words(parameterFlags(g)))
+			own := slices.Concat(common, words(parameterFlags(command, g)))
 			if g.Name == defaultGenerator {
 				own = append(own, all.Generators...)
 			}

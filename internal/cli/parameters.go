@@ -17,10 +17,13 @@ func flagged(g *generate.Generator) []*generate.Parameter {
 	return slices.DeleteFunc(slices.Clone(g.Parameters), func(p *generate.Parameter) bool { return p.Type == generate.Kept })
 }
 
-func parameterFlags(g *generate.Generator) []cli.Flag {
+func parameterFlags(command *cli.Command, g *generate.Generator) []cli.Flag {
 	var flags []cli.Flag
 	category := g.Name + " parameters (each from its flag, else as installed, else its default):"
 	for _, p := range flagged(g) {
+		if command.Name == "doctor" && p.Type != generate.Identity {
+			continue // it looks at what is there, and only needs to know which instance
+		}
 		usage := strings.ReplaceAll(describe(p), "`", "'") // the library reads backticks as markup
 		switch {
 		case p.Type == generate.Switch:

@@ -24,24 +24,26 @@ func (d *Doc) Update(n, want *Node) error {
 
 // updateMembers puts a new member after the one that precedes it in want, since order can carry meaning.
 func (d *Doc) updateMembers(n, want *Node) error {
-	next := 0
+	have, wanted := n.members(), want.members()
+	var previous *Node
 	for _, member := range want.Children {
-		if want.Get(member.Key) != member {
+		if wanted[member.Key] != member {
+			continue // a duplicate that a later one overrides
+		}
+		if existing := have[member.Key]; existing != nil {
+			if err := d.Update(existing, member); err != nil {
+				return err
+			}
+			previous = existing
 			continue
 		}
-		var err error
-		if existing := n.Get(member.Key); existing != nil {
-			next = slices.Index(n.Children, existing)
-			err = d.Update(existing, member)
-		} else {
-			err = d.insert(n, next, member)
-		}
-		if err != nil {
+		index := slices.Index(n.Children, previous) + 1
+		if err := d.insert(n, index, member); err != nil {
 			return err
 		}
-		next++
+		previous = n.Children[index]
 	}
-	return d.removeAll(slices.DeleteFunc(slices.Clone(n.Children), func(member *Node) bool { return want.Get(member.Key) != nil }))
+	return d.removeAll(slices.DeleteFunc(slices.Clone(n.Children), func(member *Node) bool { return wanted[member.Key] != nil }))
 }
 
 // updateElements leaves alone what the arrays share at either end, so that comments stay beside their values.

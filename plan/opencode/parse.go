@@ -19,12 +19,12 @@ func Parse(src string) (*jsonc.Doc, error) {
 	if err := MCP.Check(doc, jsonc.Object); err != nil {
 		return nil, err
 	}
-	for _, slot := range []Slot{Instructions, Plugin, v2Plugins} {
+	for _, slot := range []Slot{instructions, plugin, v2Plugins} {
 		if err := slot.Check(doc, jsonc.Array); err != nil {
 			return nil, err
 		}
 	}
-	if list := doc.Root.Get(Instructions...); list != nil {
+	if list := doc.Root.Get(instructions...); list != nil {
 		for _, item := range list.Children {
 			if item.Kind != jsonc.String && item.Kind != jsonc.Placeholder {
 				return nil, doc.ErrorAt(item, `each item of "instructions" must be a string; quote it or delete it`)

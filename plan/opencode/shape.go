@@ -11,11 +11,12 @@ import (
 // the values of OpenCode 1, which OpenCode 2 reads too; a Slot translates for files in version 2's own shape.
 type Slot []string
 
-// The slots that OpenCode treats in a way of their own.
+// MCP is the slot of MCP servers.
+var MCP = Slot{"mcp"}
+
 var (
-	MCP          = Slot{"mcp"}
-	Plugin       = Slot{"plugin"}
-	Instructions = Slot{"instructions"}
+	plugin       = Slot{"plugin"}
+	instructions = Slot{"instructions"}
 
 	agent     = Slot{"agent"}
 	v2MCP     = Slot{"mcp", "servers"}
@@ -33,7 +34,7 @@ func (s Slot) Shapes(root *jsonc.Node) []Slot {
 	switch {
 	case s.Is(MCP) && hasServerMap(root):
 		return []Slot{s, v2MCP}
-	case s.Is(Plugin) && root.Get(v2Plugins...) != nil:
+	case s.Is(plugin) && root.Get(v2Plugins...) != nil:
 		return []Slot{s, v2Plugins}
 	case s.Is(agent) && root.Get(v2Agents...) != nil:
 		return []Slot{s, v2Agents}
@@ -43,7 +44,7 @@ func (s Slot) Shapes(root *jsonc.Node) []Slot {
 
 // ForNew returns where a new value goes in a file. On OpenCode 1, adding `plugin` beside `plugins` would stop those.
 func (s Slot) ForNew(root *jsonc.Node) Slot {
-	if shapes := s.Shapes(root); s.Is(MCP) || s.Is(Plugin) && root.Get(s...) == nil {
+	if shapes := s.Shapes(root); s.Is(MCP) || s.Is(plugin) && root.Get(s...) == nil {
 		return shapes[len(shapes)-1]
 	}
 	return s
@@ -61,7 +62,7 @@ func HasV2Keys(root *jsonc.Node) bool {
 		func(key string) bool { return root.Get(key) != nil })
 }
 
-func (s Slot) holdsPlugins() bool { return s.Is(Plugin) || s.Is(v2Plugins) }
+func (s Slot) holdsPlugins() bool { return s.Is(plugin) || s.Is(v2Plugins) }
 
 // Decode returns a value in the one form that patterns see. That changes only plugins, which become [spec, {options}].
 func (s Slot) Decode(n *jsonc.Node) *jsonc.Node {

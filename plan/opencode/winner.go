@@ -36,7 +36,7 @@ func (v Version) Ignores(c Claim, sources []*Source) string {
 	root := c.Source.Doc.Root
 	isElement := c.Node.Parent().Kind == jsonc.Array
 	switch {
-	case v == V1 && c.Slot.Is(v2Plugins) && root.Get(Plugin...) != nil:
+	case v == V1 && c.Slot.Is(v2Plugins) && root.Get(plugin...) != nil:
 		return `OpenCode 1 ignores "plugins" in a file that also has "plugin"`
 	case v == V2 && c.Slot.Is(v2Plugins) && c.Node.Kind == jsonc.Array:
 		return `OpenCode 2 drops a pair in "plugins"`
