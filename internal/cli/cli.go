@@ -45,17 +45,23 @@ type session struct {
 
 // Main runs petgen on the process's arguments, and returns its exit code.
 func Main() int {
-	// A signal only cancels: a run that is writing then finishes, or goes back.
-	// If it is stuck and does neither, a later signal ends it after all.
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
-	context.AfterFunc(ctx, func() { time.AfterFunc(signalGrace, stop) })
+	signals := make(chan context.Context, 1)
+	go func() { signals <- catchSignals() }() // it waits on a new thread, and meanwhile the generator can load
 	s := &session{args: os.Args[1:], out: newStream(os.Stdout), log: newStream(os.Stderr)}
 	s.json = asksForJSON(s.args)
 	var err error
 	if s.app, err = newApp(); err == nil {
-		err = s.run(ctx)
+		err = s.run(signals)
 	}
 	return s.finish(err)
+}
+
+// catchSignals makes a signal only cancel: a run that is writing then finishes, or goes back.
+// If it is stuck and does neither, a later signal ends it after all.
+func catchSignals() context.Context {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	context.AfterFunc(ctx, func() { time.AfterFunc(signalGrace, stop) })
+	return ctx
 }
 
 func newApp() (*app.App, error) {
@@ -90,7 +96,7 @@ func newApp() (*app.App, error) {
 	return a, nil
 }
 
-func (s *session) run(ctx context.Context) error {
+func (s *session) run(signals <-chan context.Context) error {
 	commands, flags := s.commands()
 	args, err := s.arrange(commands, flags)
 	if err != nil {
@@ -106,7 +112,7 @@ func (s *session) run(ctx context.Context) error {
 		HideHelpCommand:           true,
 		DisableSliceFlagSeparator: true,
 		ExitErrHandler:            func(*cli.Context, error) {}, // finish alone decides how to exit
-	}).RunContext(ctx, append([]string{"petgen"}, args...))
+	}).RunContext(<-signals, append([]string{"petgen"}, args...))
 }
 
 // finish reports an error, prints the JSON document, and returns the exit code.
