@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io/fs"
 	"path"
+	"slices"
 	"time"
 
 	"petgen/internal/safepath"
@@ -74,18 +75,18 @@ func (g *Guard) readRecord(dir string) (*record, error) {
 	if r.Format != recordFormat {
 		return nil, fmt.Errorf("%s: has format %d, and this petgen reads %d; upgrade petgen", name, r.Format, recordFormat)
 	}
-	named := append(append([]folder(nil), r.Created...), r.Emptied...)
-	for _, file := range r.Files {
-		named = append(named, folder{file.Path, file.Access})
+	var paths []string
+	for _, dir := range slices.Concat(r.Created, r.Emptied) {
+		paths = append(paths, dir.Path)
 	}
-	for _, n := range named {
-		if err := safepath.Check(n.Path); err != nil {
-			return nil, fmt.Errorf("%s: %w; %w", name, err, errDamaged)
+	for _, file := range r.Files {
+		if paths = append(paths, file.Path); file.Access != nil {
+			file.Access.Mode &= fs.ModePerm // no record gets to make a setuid file
 		}
 	}
-	for _, file := range r.Files {
-		if file.Access != nil {
-			file.Access.Mode &= fs.ModePerm // no record gets to make a setuid file
+	for _, named := range paths {
+		if err := safepath.Check(named); err != nil {
+			return nil, fmt.Errorf("%s: %w; %w", name, err, errDamaged)
 		}
 	}
 	return &r, nil

@@ -55,14 +55,14 @@ func (t *transaction) backUp() (err error) {
 	if len(t.earlier) > 0 {
 		next.number = t.earlier[len(t.earlier)-1].number + 1
 	}
-	if _, err := t.mkdir(safepath.Store); err != nil {
+	if _, err := t.mkdir(folder{Path: safepath.Store}); err != nil {
 		return text.InFile(safepath.Store, err)
 	}
 	if err := t.g.ensureIgnored(&t.batch); err != nil {
 		return text.InFile(ignoreFile, err)
 	}
 	for _, dir := range []string{backupsDir, next.dir()} {
-		if _, err := t.mkdir(dir); err != nil {
+		if _, err := t.mkdir(folder{Path: dir}); err != nil {
 			return text.InFile(dir, err)
 		}
 	}
@@ -89,25 +89,24 @@ func (t *transaction) fillJournal(dir site) error {
 	return t.batch.create(dir.child(recordName), string(encoded)+"\n", nil)
 }
 
-// mkdir returns the folder that it made, or nil if it was there.
-func (t *transaction) mkdir(dir string) (*site, error) {
-	s, err := t.g.locate(dir)
+// mkdir makes a folder unless it is there, and reports whether it did, even with an error.
+func (t *transaction) mkdir(dir folder) (made bool, err error) {
+	s, err := t.g.locate(dir.Path)
 	if err != nil || s.info != nil {
-		return nil, err
+		return false, err
 	}
 	if err := s.fs.Mkdir(s.name, privateDir); err != nil {
-		return nil, plain(err)
+		return false, plain(err)
 	}
 	t.batch.addFolder(s.parent())
-	return &s, nil
+	return true, s.grant(dir.Access)
 }
 
 func (t *transaction) makeFolders() error {
 	for _, dir := range t.record.Created {
-		made, err := t.mkdir(dir.Path)
-		if made != nil {
+		made, err := t.mkdir(dir)
+		if made {
 			t.inverses = append(t.inverses, func() error { _, err := t.g.removeIfEmpty(dir.Path); return err })
-			err = made.grant(dir.Access)
 		}
 		if err != nil {
 			return text.InFile(dir.Path, err)
@@ -190,13 +189,7 @@ func (t *transaction) removeFolders() error {
 			return text.InFile(dir.Path, err)
 		}
 		if removed {
-			t.inverses = append(t.inverses, func() error {
-				made, err := t.mkdir(dir.Path)
-				if made != nil {
-					err = made.grant(dir.Access)
-				}
-				return err
-			})
+			t.inverses = append(t.inverses, func() error { _, err := t.mkdir(dir); return err })
 		}
 	}
 	return nil

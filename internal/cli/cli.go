@@ -21,9 +21,8 @@ import (
 	"petgen/plan/opencode"
 )
 
-// The exit codes.
+// The exit codes, beside 0.
 const (
-	exitDone   = 0
 	exitFailed = 1
 	exitUsage  = 2
 	exitDrift  = 3

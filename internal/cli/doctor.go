@@ -2,6 +2,8 @@ package cli
 
 import (
 	"github.com/urfave/cli/v2"
+
+	"petgen/internal/text"
 )
 
 func (s *session) doctor(c *cli.Context) error {
@@ -22,7 +24,7 @@ func (s *session) doctor(c *cli.Context) error {
 		s.doc.Checks = append(s.doc.Checks, checkJSON{check.Name, string(check.Verdict), check.File, check.Line, check.Message, check.Fix})
 		message := check.Message
 		if check.File != "" {
-			message = place(s.relative(check.File), check.Line) + ": " + message
+			message = text.Place(s.relative(check.File), check.Line) + ": " + message
 		}
 		if check.Fix != "" {
 			message += ". Fix: " + check.Fix

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"petgen/internal/app"
+	"petgen/internal/text"
 	"petgen/plan"
 )
 
@@ -58,9 +59,9 @@ func remarks(req app.Request, r app.Result) []string {
 		switch {
 		case req.Action == app.Status || r.Err != nil || f.Lookalike:
 		case req.Action == app.Remove && f.Status == plan.Custom && !req.Force:
-			notes = append(notes, fmt.Sprintf("%s: left alone, since %s; --force removes it", place(f.File, f.Line), f.Reason))
+			notes = append(notes, fmt.Sprintf("%s: left alone, since %s; --force removes it", text.Place(f.File, f.Line), f.Reason))
 		case req.Action == app.Generate && f.Status == plan.Installed && f.Reason != "":
-			notes = append(notes, fmt.Sprintf("%s: %s: %s", place(f.File, f.Line), f.Name, f.Reason))
+			notes = append(notes, fmt.Sprintf("%s: %s: %s", text.Place(f.File, f.Line), f.Name, f.Reason))
 		}
 	}
 	return notes
@@ -72,7 +73,7 @@ func findingRows(r app.Result) [][]string {
 		if f.Status == plan.Error {
 			f.Reason = "" // it follows on stderr, once
 		}
-		rows = append(rows, []string{f.Name, string(f.Status), place(f.File, f.Line, f.Column), f.Reason})
+		rows = append(rows, []string{f.Name, string(f.Status), text.Place(f.File, f.Line, f.Column), f.Reason})
 	}
 	return rows
 }
@@ -110,15 +111,6 @@ func (s *session) relative(path string) string {
 		return rel
 	}
 	return path
-}
-
-func place(file string, numbers ...int) string {
-	for _, n := range numbers {
-		if n > 0 {
-			file += fmt.Sprint(":", n)
-		}
-	}
-	return file
 }
 
 func targetFlags(t app.Target) []string {

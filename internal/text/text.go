@@ -18,13 +18,18 @@ type Error struct {
 	Cause        string
 }
 
-func (e *Error) Error() string {
-	place := e.File
-	for _, n := range []int{e.Line, e.Column} {
+// Place returns file:line:column, with as many of the numbers as are known.
+func Place(file string, numbers ...int) string {
+	for _, n := range numbers {
 		if n > 0 {
-			place += fmt.Sprintf(":%d", n)
+			file += fmt.Sprintf(":%d", n)
 		}
 	}
+	return file
+}
+
+func (e *Error) Error() string {
+	place := Place(e.File, e.Line, e.Column)
 	if place == "" || strings.HasPrefix(e.Cause, place+" ") { // the cause names the file itself
 		return e.Cause
 	}
