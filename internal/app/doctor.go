@@ -7,7 +7,8 @@ import (
 )
 
 // Doctor examines whether OpenCode, started in the request's folder, will load the generator's entries.
-func (a *App) Doctor(ctx context.Context, req Request, probe bool) (doctor.Report, error) {
+// install is the command to suggest where they are missing.
+func (a *App) Doctor(ctx context.Context, req Request, install string, probe bool) (doctor.Report, error) {
 	dir := a.Abs(req.Dir)
 	guard, err := a.open(ctx, Target{FollowSymlinks: true}, dir, false) // as OpenCode would
 	if err != nil {
@@ -19,7 +20,7 @@ func (a *App) Doctor(ctx context.Context, req Request, probe bool) (doctor.Repor
 	}
 	exam := doctor.Exam{
 		Disk: a.Disk, Env: a.Env, Environ: a.Environ,
-		Generator: req.Generator, Instance: req.Generator.Instance(req.Flags),
+		Generator: req.Generator, Instance: req.Generator.Instance(req.Flags), Install: install,
 		Probe: probe, Limits: doctor.DefaultLimits,
 	}
 	exam.Ancestors, exam.InRepo = a.ancestors(dir)

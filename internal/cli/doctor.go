@@ -11,7 +11,8 @@ func (s *session) doctor(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	report, err := s.app.Doctor(c.Context, req, c.Bool("probe"))
+	install := s.commandFor("generate", req, req.Generator.Instance(req.Flags))
+	report, err := s.app.Doctor(c.Context, req, install, c.Bool("probe"))
 	if err != nil {
 		return err
 	}

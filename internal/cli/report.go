@@ -37,14 +37,7 @@ func (s *session) report(req app.Request, r app.Result, showDiff bool) {
 func (s *session) reportWritten(req app.Request, r app.Result, subject string) {
 	done, next := "Removed", "restart OpenCode."
 	if req.Action == app.Generate {
-		doctor := []string{"doctor"}
-		if req.Generator.Name != defaultGenerator {
-			doctor = append(doctor, s.generatorArg)
-		}
-		if r.Instance != "" {
-			doctor = append(doctor, "--name", r.Instance)
-		}
-		done, next = "Installed", fmt.Sprintf("restart OpenCode. `%s` checks that it will load this.", commandLine(append(doctor, targetFlags(app.Target{Dir: req.Dir})...)...))
+		done, next = "Installed", fmt.Sprintf("restart OpenCode. `%s` checks that it will load this.", s.commandFor("doctor", req, r.Instance))
 	}
 	s.out.line("%s %s%s:", done, subject, s.where(r))
 	s.listChanges(r)
@@ -111,6 +104,18 @@ func (s *session) relative(path string) string {
 		return rel
 	}
 	return path
+}
+
+// commandFor returns another command for the same generator, instance and folder, as the user named them.
+func (s *session) commandFor(command string, req app.Request, instance string) string {
+	args := []string{command}
+	if s.generatorArg != defaultGenerator {
+		args = append(args, s.generatorArg)
+	}
+	if instance != "" {
+		args = append(args, "--name", instance)
+	}
+	return commandLine(append(args, targetFlags(app.Target{Dir: req.Dir})...)...)
 }
 
 func targetFlags(t app.Target) []string {

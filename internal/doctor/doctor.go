@@ -59,6 +59,7 @@ type Exam struct {
 
 	Generator *generate.Generator
 	Instance  string
+	Install   string // the command that installs it, for the fixes
 	Probe     bool
 	Limits    Limits
 }

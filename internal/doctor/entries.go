@@ -46,12 +46,7 @@ func (v *view) present(e plan.Entry) bool {
 	return len(v.files(e)) > 0
 }
 
-func (v *view) installFix() string {
-	if v.Instance != "" {
-		return fmt.Sprintf("run petgen generate %s --name %s", v.Generator.Name, v.Instance)
-	}
-	return "run petgen generate " + v.Generator.Name
-}
+func (v *view) installFix() string { return "run " + v.Install }
 
 // claims returns what holds the entry's place in each source, in load order.
 func (v *view) claims(e plan.Entry) []claim {
