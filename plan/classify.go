@@ -131,7 +131,7 @@ func list(places []Place) string {
 	const most = 5
 	var names []string
 	for _, place := range places[:min(most, len(places))] {
-		names = append(names, fmt.Sprintf("%s:%d", place.File, place.Line))
+		names = append(names, text.Place(place.File, place.Line))
 	}
 	if len(places) > most {
 		names = append(names, fmt.Sprintf("%d more", len(places)-most))

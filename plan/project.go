@@ -110,8 +110,8 @@ func (p *Project) Warnings() []string {
 			for _, slot := range e.In.Shapes(c.doc.Root) {
 				for depth, key := range slot {
 					if all := c.doc.Root.Get(slot[:depth]...).All(key); len(all) > 1 {
-						warnings = append(warnings, fmt.Sprintf("%s:%d: %q appears %d times; OpenCode reads only this last one, and so does petgen",
-							c.path, c.doc.Line(all[len(all)-1]), key, len(all)))
+						warnings = append(warnings, fmt.Sprintf("%s: %q appears %d times; OpenCode reads only this last one, and so does petgen",
+							text.Place(c.path, c.doc.Line(all[len(all)-1])), key, len(all)))
 					}
 				}
 			}

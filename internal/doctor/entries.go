@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"petgen/fsguard"
+	"petgen/internal/text"
 	"petgen/plan"
 	"petgen/plan/opencode"
 )
@@ -20,7 +21,7 @@ func (c claim) check(e plan.Entry, verdict Verdict, message, fix string) Check {
 	return Check{Name: e.Name, Verdict: verdict, File: c.Source.Path, Line: c.place.Line, Message: message, Fix: fix}
 }
 
-func (c claim) String() string { return fmt.Sprintf("%s:%d", c.Source.Path, c.place.Line) }
+func (c claim) String() string { return text.Place(c.Source.Path, c.place.Line) }
 
 func (v *view) checkEntries() {
 	entries := v.Generator.Entries(v.Instance)
@@ -110,7 +111,7 @@ func (v *view) judge(e plan.Entry, winner claim, merged []opencode.Claim) Check 
 	case !winner.place.Ours:
 		return winner.check(e, Fail, "the entry in effect is a custom one, not petgen's", "delete it, or "+v.installFix()+" --force in its folder")
 	case disabler != nil:
-		return winner.check(e, Fail, fmt.Sprintf("disabled by %s:%d", disabler.Source.Path, disabler.Source.Doc.Line(disabler.Node)), "switch it on there")
+		return winner.check(e, Fail, "disabled by "+text.Place(disabler.Source.Path, disabler.Source.Doc.Line(disabler.Node)), "switch it on there")
 	case e.File != "" && !slices.ContainsFunc(v.scopes(), func(scope opencode.Scope) bool {
 		_, err := v.Disk.Stat(filepath.Join(scope.Root, scope.Place(e.File)))
 		return err == nil && scope.Refers(winner.Node.Text, e.File)
