@@ -35,6 +35,16 @@ type record struct {
 	Forced bool `json:"forced,omitempty"`
 }
 
+// kept reports whether the run stays in the store once it is over.
+func (r *record) kept() bool { return !r.Undo || r.Forced }
+
+// createdDeepestFirst returns the folders that the run made, in the order to remove them.
+func (r *record) createdDeepestFirst() []folder {
+	folders := slices.Clone(r.Created)
+	slices.Reverse(folders)
+	return folders
+}
+
 // entry is one file of a run. A hash is empty where the file did not exist.
 type entry struct {
 	Path   string  `json:"path"`

@@ -53,8 +53,7 @@ func (g *Guard) settle(run stored) error {
 		state, err := s.read()
 		changed = changed || err != nil || state.hash() != file.Before
 	}
-	unused := slices.Clone(r.Created)
-	slices.Reverse(unused)
+	unused := r.createdDeepestFirst()
 	if changed {
 		unused = append(unused, r.Emptied...)
 	}
@@ -63,7 +62,7 @@ func (g *Guard) settle(run stored) error {
 			return err
 		}
 	}
-	if changed && (!r.Undo || r.Forced) {
+	if changed && r.kept() {
 		return g.move(run, finished)
 	}
 	return g.discard(run)

@@ -49,7 +49,7 @@ func (g *Guard) eachRun(yield func(stored, *record) bool) error {
 			continue
 		}
 		r, err := g.readRecord(run.dir())
-		if run.stage == pending && (errors.Is(err, errDamaged) || err == nil && r.Undo && !r.Forced) {
+		if run.stage == pending && (errors.Is(err, errDamaged) || err == nil && !r.kept()) {
 			continue // the next writing run discards it
 		}
 		if err != nil || !yield(run, r) {
@@ -137,7 +137,7 @@ func (g *Guard) ApplyUndo(ctx context.Context, u *Undo) (Receipt, error) {
 		g.created = []string{g.root}
 	}
 	err = g.discard(u.stored.at(discarded))
-	if r.Forced {
+	if r.kept() {
 		return complete(t.journal.at(finished).dir(), errors.Join(err, g.move(t.journal, finished))), nil
 	}
 	return complete("", errors.Join(err, g.discard(t.journal), g.dropEmptyStore())), nil
@@ -145,8 +145,7 @@ func (g *Guard) ApplyUndo(ctx context.Context, u *Undo) (Receipt, error) {
 
 // mirror makes an undo's record remove just the folders that the run made, and bring back what it removed as it was.
 func (u *Undo) mirror(r *record) {
-	r.Emptied = slices.Clone(u.record.Created)
-	slices.Reverse(r.Emptied)
+	r.Emptied = u.record.createdDeepestFirst()
 	for i, dir := range r.Created {
 		if j := slices.IndexFunc(u.record.Emptied, func(old folder) bool { return old.Path == dir.Path }); j >= 0 {
 			r.Created[i] = u.record.Emptied[j]
