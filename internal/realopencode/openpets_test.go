@@ -52,8 +52,14 @@ func TestOpenCodeLoadsWhatGenerateWrote(t *testing.T) {
 		if !strings.Contains(tr.last().body, instruction) {
 			t.Error("the instructions did not reach the model")
 		}
-		if loads := s.pluginLoads(); len(loads) == 0 || slices.ContainsFunc(loads, func(load pluginLoad) bool { return string(load.Options) != `{"pet":"fixer"}` }) {
-			t.Errorf("the plugin got %s, want the pet", loads)
+		// Our instructions name the tools too, so only the server's description shows that they arrived.
+		if !strings.Contains(tr.last().body, "Make the pet speak.") {
+			t.Errorf("the model was not told of the MCP tools; it has %q", tr.last().tools)
+		}
+		if loads := s.pluginLoads(); len(loads) == 0 || slices.ContainsFunc(loads, func(load pluginLoad) bool {
+			return load.Version != "0.0.0" || string(load.Options) != `{"pet":"fixer"}`
+		}) {
+			t.Errorf("the plugin got %s, want our pin and the pet", loads)
 		}
 		s.petgen("doctor", "--probe")
 		s.petgen("status", "--check", "--dir", s.project) // whatever OpenCode did to the files
