@@ -24,7 +24,7 @@ const sprigAllowed = `
 	dict get hasKey base dir ext toString atoi add sub mul div semverCompare b64enc sha256sum`
 
 var functions = sync.OnceValue(func() template.FuncMap {
-	offered := template.FuncMap{"json": toJSON, "joinPath": joinPath, "speechRules": speech.Rules}
+	offered := template.FuncMap{"json": toJSON, "joinPath": joinPath, "speechRules": speech.Rules, "sayRules": speech.SayRules}
 	all := sprig.TxtFuncMap()
 	for name := range strings.FieldsSeq(sprigAllowed) {
 		offered[name] = all[name]

@@ -44,7 +44,9 @@ func Validate(message string) error {
 }
 
 // Rules returns one sentence for each rule, for instructing a model.
-func Rules() []string {
+func Rules() []string { return adviceOf(rules) }
+
+func adviceOf(rules []rule) []string {
 	sentences := make([]string, len(rules))
 	for i, rule := range rules {
 		sentences[i] = rule.advice
@@ -58,11 +60,13 @@ const maxLength = 140
 // space is JavaScript's \s. Go's is ASCII only.
 const space = `\s\v\p{Z}\x{FEFF}`
 
-var rules = []struct {
+type rule struct {
 	reason Reason
 	advice string
-	broken func(string) bool
-}{
+	broken func(message string) bool
+}
+
+var rules = []rule{
 	{Length, "Use 1 to 140 characters.", badLength},
 	{Newline, "Stay on one line.", func(s string) bool { return strings.ContainsAny(s, "\r\n\u0085\u2028\u2029") }},
 	{Control, "Use plain text, with no control characters.", hasControl},
