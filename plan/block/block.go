@@ -39,7 +39,8 @@ func (m Markers) Find(src string) ([]Block, error) {
 		offset += bom
 		number++
 		content := significant(line)
-		if fence = fenceAfter(fence, content); fence != "" {
+		fence = fenceAfter(fence, content)
+		if fence != "" {
 			continue
 		}
 		switch {
@@ -50,9 +51,11 @@ func (m Markers) Find(src string) ([]Block, error) {
 		case content == m.End && open == nil:
 			return nil, unpaired(number, m.Start+" before")
 		case content == m.End:
-			open.bodyEnd, open.end = offset, offset+len(line)
+			open.bodyEnd = offset
+			open.end = offset + len(line)
 			open.Body = text.Normalize(src[open.bodyStart:offset])
-			blocks, open = append(blocks, *open), nil
+			blocks = append(blocks, *open)
+			open = nil
 		}
 	}
 	if open != nil {
@@ -91,6 +94,23 @@ func fenceAfter(open, line string) string {
 	return open
 }
 
+// SameBody reports whether two bodies differ at most in blank lines, which formatters add and drop.
+// Inside a code fence a blank line counts.
+func SameBody(a, b string) bool { return withoutBlankLines(a) == withoutBlankLines(b) }
+
+func withoutBlankLines(body string) string {
+	var kept strings.Builder
+	fence := ""
+	for line := range strings.Lines(body) {
+		content := significant(line)
+		fence = fenceAfter(fence, content)
+		if content != "" || fence != "" {
+			kept.WriteString(line)
+		}
+	}
+	return kept.String()
+}
+
 // Append adds a block to the end of src, after a blank line. body is whole lines that end in LF.
 func (m Markers) Append(src, body string) (string, error) {
 	eol := text.EOL(src, len(src))
@@ -119,7 +139,8 @@ func (m Markers) confirm(edited string, start int, body string) (string, error) 
 			return edited, nil
 		}
 	}
-	return "", errors.New("the block could not be found again: a code fence is left open, or its text holds a marker; close the fence or drop the marker")
+	return "", errors.New("the block could not be found again: a code fence is left open, or its text holds a marker; " +
+		"close the fence or drop the marker")
 }
 
 // Remove takes a block out of src, with the blank line that sets it apart.
@@ -130,13 +151,10 @@ func Remove(src string, b Block) string {
 		before = shorter
 	}
 	if before == "" {
-		for _, line := range text.Lines(after) {
-			if trimEOL(line) == "" {
-				after = after[len(line):]
-			}
-			break
-		}
+		// At the top of a file, the blank line is the one that follows the block.
+		after = strings.TrimPrefix(after, text.EOL(after, 0))
 	}
+	// A file that had no final line end gets none.
 	if text.TrailingEOL(src[:b.end]) == "" {
 		before = trimEOL(before)
 	}

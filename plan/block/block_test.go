@@ -54,6 +54,24 @@ func TestAppend(t *testing.T) {
 	}
 }
 
+func TestSameBodyOverlooksOnlyBlankLinesOutsideFences(t *testing.T) {
+	const body = "# Rules\n- one\n```\na\nb\n```\n"
+	for other, want := range map[string]bool{
+		body:                                   true,
+		"\n" + body + " \n":                    true,
+		"# Rules\n\n- one\n\n```\na\nb\n```\n": true,
+		"# Rules\n- one\n```\na\n\nb\n```\n":   false,
+		"# Rules\n  - one\n```\na\nb\n```\n":   false,
+		"# Rules - one\n```\na\nb\n```\n":      false,
+		body + "mine\n":                        false,
+		"":                                     false,
+	} {
+		if SameBody(body, other) != want || SameBody(other, body) != want {
+			t.Errorf("%q: want %v", other, want)
+		}
+	}
+}
+
 // FuzzBlocks checks the package's laws, with a second block that comes and goes in the other order.
 func FuzzBlocks(f *testing.F) {
 	for _, src := range []string{"", "a", "a\n", "\n", "\ufeff", "a\r\n\r\n", "a\rb", "```\n<S>\n```\n", "x\n<S>\nold\n<E>\ny"} {
