@@ -1,9 +1,8 @@
-package app
+package templatetest
 
 import (
 	"encoding/json"
 	"maps"
-	"os/exec"
 	"slices"
 	"strings"
 	"testing"
@@ -24,23 +23,26 @@ const input = JSON.parse(readFileSync(0, "utf8"))
 
 const awkward = "`a` ${process.exit(9)} \"b\" 'c' \\ \n */ </script> {env:HOME} \u2028 é"
 
-func runPlugin[T any](t *testing.T, req func(world) Request, script string, input []string) (output T) {
-	node, w := testkit.Need(t, "node"), inMemory(t, nil)
-	result := w.Run(t.Context(), req(w))[0]
-	testkit.Must(t, result.Err)
-	source := result.Changes[0].After.Text
+// runPlugin generates a plugin with the given arguments, and runs script after the harness. It returns the JSON that script prints.
+func runPlugin[T any](t *testing.T, generate []string, script string, input []string) (output T) {
+	node := testkit.Need(t, "node")
+	project := t.TempDir()
+	petgen(t, project, append([]string{"generate"}, generate...)...)
+	var source string
+	for name, content := range testkit.Snapshot(t, project).Project() {
+		if strings.HasSuffix(name, ".js") {
+			source = content
+		}
+	}
 	if strings.Contains(source, "import ") || strings.Contains(source, "require(") {
 		t.Error("the plugin has a dependency")
 	}
 	encoded, err := json.Marshal(input)
 	testkit.Must(t, err)
-	cmd := exec.CommandContext(t.Context(), node, "main.mjs")
-	cmd.Dir, cmd.Env, cmd.Stdin = testkit.Tree{"plugin.mjs": source, "main.mjs": harness + script}.OnDisk(t), []string{}, strings.NewReader(string(encoded))
-	printed, err := cmd.CombinedOutput()
-	if err != nil {
-		t.Fatalf("%v\n%s", err, printed)
-	}
-	return decode[T](t, string(printed))
+	cmd := command(t, testkit.Tree{"plugin.mjs": source, "main.mjs": harness + script}.OnDisk(t), node, "main.mjs")
+	cmd.Stdin = strings.NewReader(string(encoded))
+	testkit.Must(t, json.Unmarshal([]byte(succeed(t, cmd)), &output))
+	return output
 }
 
 // tryCommands prints, for each command, what v1 and v2 answer in a worker, and what v1 answers elsewhere.
@@ -74,7 +76,7 @@ func TestGateBlocksTheCommandAndNothingElse(t *testing.T) {
 		blocked[command] = false
 	}
 	commands := slices.Sorted(maps.Keys(blocked))
-	results := runPlugin[[][3]string](t, func(w world) Request { return w.request("generate command-gate") }, tryCommands, append([]string{"worker"}, commands...))
+	results := runPlugin[[][3]string](t, []string{"command-gate"}, tryCommands, append([]string{"worker"}, commands...))
 	for i, command := range commands {
 		if r := results[i]; (r[0] != "") != blocked[command] || r[1] != r[0] || r[2] != "" || r[0] != "" && !strings.Contains(r[0], "Report what you finished") {
 			t.Errorf("%q: want blocked = %v, got %q", command, blocked[command], r)
@@ -83,22 +85,16 @@ func TestGateBlocksTheCommandAndNothingElse(t *testing.T) {
 }
 
 func TestGateParametersStayText(t *testing.T) {
-	results := runPlugin[[][3]string](t, func(w world) Request {
-		req := w.request("generate command-gate")
-		req.Flags["command"], req.Flags["value"], req.Flags["message"] = []string{"a.b ${x}", "rm"}, []string{awkward}, []string{awkward}
-		return req
-	}, tryCommands, []string{awkward, "a.b ${x}", "axb ${x}", "sudo rm -r x"})
+	generate := []string{"command-gate", "--command", "a.b ${x}", "--command", "rm", "--value", awkward, "--message", awkward}
+	results := runPlugin[[][3]string](t, generate, tryCommands, []string{awkward, "a.b ${x}", "axb ${x}", "sudo rm -r x"})
 	if want := `"a.b ${x}" is blocked while CLAUDE_CONTEXT=` + awkward + ". " + awkward; results[0][0] != want || results[1][0] != "" || results[2][0] == "" {
 		t.Errorf("got %q, want first %q", results, want)
 	}
 }
 
 func TestToolKeepsTextApartFromMetadata(t *testing.T) {
-	got := runPlugin[[]string](t, func(w world) Request {
-		req := w.request("generate tool name=word_count")
-		req.Flags["description"] = []string{awkward}
-		return req
-	}, `const args = { text: input[0] }, one = await v1.tool.word_count.execute(args), two = await v2.tool.execute(args)
+	generate := []string{"tool", "--name", "word_count", "--description", awkward}
+	got := runPlugin[[]string](t, generate, `const args = { text: input[0] }, one = await v1.tool.word_count.execute(args), two = await v2.tool.execute(args)
 	console.log(JSON.stringify([v1.tool.word_count.description, one.output, two.content, JSON.stringify([one.metadata, two.metadata])]))`, []string{"a b\nc"})
 	want := []string{awkward, "3 words on 2 lines", "3 words on 2 lines", `[{"count":3,"characterCount":5},{"count":3,"characterCount":5}]`}
 	if !slices.Equal(got, want) {
