@@ -9,6 +9,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/spf13/afero"
+
 	"petgen/internal/safepath"
 	"petgen/internal/text"
 )
@@ -19,11 +21,25 @@ type Change struct {
 	Before, After State
 }
 
+// Work is a run to carry out.
+type Work struct {
+	Command string
+	Changes []Change
+	// Keep exempts the run's backup from pruning. It is for a run that takes text of which there may be no other copy.
+	Keep bool
+}
+
 // Receipt describes a run that is complete.
 type Receipt struct {
 	Backup  string // the run's folder, or "" if none was kept
 	Warning string // housekeeping that failed, and is left to the next run
 }
+
+// ErrOvertaken is in the error of a run that another writer got in the way of before it began.
+// Close the guard, and plan again with a new one.
+var ErrOvertaken = errors.New("run again")
+
+var errChanged = errors.New("changed while petgen was working")
 
 // Check reports what would make Apply refuse, and writes nothing.
 func (g *Guard) Check(changes []Change) error {
@@ -31,22 +47,23 @@ func (g *Guard) Check(changes []Change) error {
 	return err
 }
 
-// Apply makes the changes in order: all of them or, with an error that says so, none. The guard must be locked.
+// Apply is Do for a run whose backup may be pruned.
 func (g *Guard) Apply(ctx context.Context, command string, changes []Change) (Receipt, error) {
-	if len(changes) == 0 {
+	return g.Do(ctx, Work{Command: command, Changes: changes})
+}
+
+// Do makes the changes in order: all of them or, with an error that says so, none. The guard must be locked.
+func (g *Guard) Do(ctx context.Context, work Work) (Receipt, error) {
+	if len(work.Changes) == 0 {
 		return Receipt{}, nil
 	}
-	r, err := g.describe(changes)
+	t, err := g.begin(work.Changes)
 	if err != nil {
 		return Receipt{}, Unchanged(err)
 	}
-	r.Command, r.CreatedRoot = command, len(g.created) > 0
-	for i, c := range changes {
-		if e := editOf(c); c.After.Exists && len(e.Text) <= maxEdits/len(changes) {
-			r.Files[i].Edit = e
-		}
-	}
-	t := &transaction{g: g, record: r, changes: changes}
+	t.record.Command = work.Command
+	t.record.Keep = work.Keep
+	t.record.CreatedRoot = len(g.created) > 0
 	if err := t.run(ctx); err != nil {
 		return Receipt{}, t.rollBack(err)
 	}
@@ -55,6 +72,15 @@ func (g *Guard) Apply(ctx context.Context, command string, changes []Change) (Re
 	}
 	done := t.journal.at(finished)
 	return complete(done.dir(), g.prune(append(t.earlier, done))), nil
+}
+
+// begin locks the folders of the changes, and only then checks them against the disk.
+func (g *Guard) begin(changes []Change) (*transaction, error) {
+	if err := g.lockFolders(changes); err != nil {
+		return nil, err
+	}
+	r, err := g.describe(changes)
+	return &transaction{g: g, record: r, changes: changes}, err
 }
 
 func complete(backup string, housekeeping error) Receipt {
@@ -70,9 +96,17 @@ func Unchanged(err error) error { return fmt.Errorf("%w\nNothing was changed.", 
 
 // describe checks the changes against the disk, and returns their record.
 func (g *Guard) describe(changes []Change) (*record, error) {
-	r := &record{Format: recordFormat, Time: time.Now().UTC().Truncate(time.Second)}
+	r := &record{Format: recordFormat, Time: time.Now().UTC()}
+	checked := map[string]bool{}
 	for _, c := range changes {
-		if err := g.describeOne(r, c); err != nil {
+		err := g.describeFile(r, c)
+		if err == nil {
+			err = g.describeFolders(r, c, checked)
+		}
+		if errors.Is(err, errChanged) {
+			err = fmt.Errorf("%w; %w", errChanged, ErrOvertaken)
+		}
+		if err != nil {
 			return nil, text.InFile(c.Path, err)
 		}
 	}
@@ -84,50 +118,73 @@ func (g *Guard) describe(changes []Change) (*record, error) {
 		*folders = slices.CompactFunc(*folders, samePath)
 	}
 	slices.Reverse(r.Emptied)
-	return r, nil
+	if len(changes) == 0 || g.missing {
+		return r, nil
+	}
+	return r, g.inStore(".").checkFolder()
 }
 
-func (g *Guard) describeOne(r *record, c Change) error {
+func (g *Guard) describeFile(r *record, c Change) error {
 	if err := safepath.Check(c.Path); err != nil {
 		return err
 	}
 	if len(c.After.Text) > maxSize {
 		return errors.New("the change would take the file past the limit of 1 MiB; make it smaller")
 	}
-	s, err := g.confirm(c)
+	_, have, err := g.confirm(c)
 	if err != nil {
 		return err
 	}
-	r.Files = append(r.Files, entry{Path: c.Path, Before: c.Before.hash(), After: c.After.hash(), Access: accessOf(s.info)})
-	if c.Before.Exists && c.After.Exists {
-		return nil
+	r.Files = append(r.Files, entry{Path: c.Path, Before: c.Before.hash(), After: c.After.hash(), Access: have})
+	return nil
+}
+
+// describeFolders notes the folders that a change makes or may leave empty. checked holds those known to be writable.
+func (g *Guard) describeFolders(r *record, c Change, checked map[string]bool) error {
+	written, err := g.locate(c.Path)
+	if err != nil {
+		return err
 	}
-	for dir := path.Dir(c.Path); dir != "."; dir = path.Dir(dir) {
+	for dir := path.Dir(c.Path); dir != "." && c.Before.Exists != c.After.Exists; dir = path.Dir(dir) {
 		s, err := g.locate(dir)
 		switch {
 		case err != nil:
 			return err
 		case s.info == nil:
 			r.Created = append(r.Created, folder{Path: dir})
+			written = s
 		case !c.After.Exists:
-			r.Emptied = append(r.Emptied, folder{dir, accessOf(s.info)})
+			err := s.opened(func(file afero.File) error {
+				have, err := s.access(file)
+				r.Emptied = append(r.Emptied, folder{dir, have})
+				return err
+			})
+			if err != nil {
+				return err
+			}
 		}
 	}
-	return nil
+	within := written.parent()
+	if g.missing || checked[within.real] {
+		return nil
+	}
+	checked[within.real] = true
+	return within.checkFolder()
 }
 
-// confirm checks that a file still is as planned on, and may be written.
-func (g *Guard) confirm(c Change) (site, error) {
+// confirm checks that a file still is as planned on, and may be written. It returns the file's access if it exists.
+func (g *Guard) confirm(c Change) (site, *access, error) {
 	s, state, err := g.read(c.Path)
 	switch {
 	case err != nil:
-		return s, err
+		return s, nil, err
 	case state != c.Before:
-		return s, errors.New("changed while petgen was working; run again")
-	case s.info != nil && s.info.Mode()&0o200 == 0:
-		return s, errors.New("the file is read-only; give its owner write permission (chmod u+w) if petgen should change it")
+		return s, nil, fmt.Errorf("%w; run again", errChanged)
+	case s.info == nil:
+		return s, nil, nil
 	case s.link && !c.After.Exists:
-		return s, errors.New("deleting it would leave a dangling symlink; put the file in the link's place first")
+		return s, nil, errors.New("deleting it would leave a dangling symlink; put the file in the link's place first")
 	}
-	return s, nil
+	have, err := s.inspect()
+	return s, have, err
 }

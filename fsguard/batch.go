@@ -13,7 +13,17 @@ type batch struct {
 	folders []site // those with new names in them
 }
 
+// maxOpen keeps a run of thousands of files well below any limit on open files.
+const maxOpen = 128
+
 func (b *batch) create(s site, content string, want *access) error {
+	if len(b.files) == maxOpen {
+		full := batch{files: b.files}
+		b.files = nil
+		if err := full.flush(); err != nil {
+			return err
+		}
+	}
 	file, err := s.create(content, want)
 	if err == nil {
 		startWriteback(file)

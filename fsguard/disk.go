@@ -2,6 +2,7 @@ package fsguard
 
 import (
 	"errors"
+	"fmt"
 	"io/fs"
 	"os"
 
@@ -13,7 +14,7 @@ func OS() afero.Fs { return &osDisk{} }
 
 type osDisk struct{ afero.OsFs }
 
-var errSwapped = errors.New("it was replaced while being opened; run again")
+var errSwapped = fmt.Errorf("it was replaced while being opened; %w", ErrOvertaken)
 
 func (*osDisk) Confine(root string) (afero.Fs, func() error, error) {
 	dir, err := openDir(root, os.Lstat, os.OpenRoot)

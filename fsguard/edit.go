@@ -13,7 +13,7 @@ type edit struct {
 }
 
 // maxEdits bounds the edits of a run, so that its record stays readable even if JSON escapes every byte.
-const maxEdits = maxSize / 8
+const maxEdits = maxRecord / 16
 
 func editOf(c Change) *edit {
 	before, after, start := c.Before.Text, c.After.Text, 0

@@ -31,6 +31,7 @@ type Guard struct {
 	missing  bool
 	created  []string // the root and its parents, if Lock made them; deepest first
 	releases []func() error
+	locks    []heldLock
 }
 
 // confiner is a file system that can offer a view of one folder from which no path escapes.
@@ -49,7 +50,8 @@ func Open(disk afero.Fs, root string, options Options) (*Guard, error) {
 
 func (g *Guard) open() error {
 	info, err := lstat(g.disk, g.root)
-	if g.missing = errors.Is(err, fs.ErrNotExist); g.missing {
+	g.missing = errors.Is(err, fs.ErrNotExist)
+	if g.missing {
 		if !g.options.MayBeMissing {
 			return fmt.Errorf("the folder %s does not exist; create it, or name another", g.root)
 		}
@@ -70,6 +72,12 @@ func (g *Guard) open() error {
 		g.fs = afero.NewBasePathFs(g.disk, g.root)
 		return nil
 	}
+	if g.options.FollowSymlinks {
+		// A link's target has no link left in its path. The root must have none either, or one file would have two real paths.
+		if g.root, err = filepath.EvalSymlinks(g.root); err != nil {
+			return err
+		}
+	}
 	view, release, err := confiner.Confine(g.root)
 	if err == nil {
 		g.fs, g.releases = view, append(g.releases, release)
@@ -85,7 +93,7 @@ func (g *Guard) createRoot() error {
 		}
 		g.created = append(g.created, dir)
 	}
-	if err := g.disk.MkdirAll(g.root, privateDir); err != nil {
+	if err := mkdirAll(g.disk, g.root); err != nil {
 		return err
 	}
 	return g.open()
@@ -93,6 +101,7 @@ func (g *Guard) createRoot() error {
 
 // Close releases the lock, and takes back a root that was made and stayed empty.
 func (g *Guard) Close() {
+	g.unlockAllBut(0)
 	for _, release := range g.releases {
 		_ = release() // read-only handles: nothing can be lost
 	}

@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"reflect"
 	"slices"
 	"strings"
 	"syscall"
@@ -128,7 +129,7 @@ func TestNewFilesArePrivateAndOldOnesKeepTheirAccess(t *testing.T) {
 		}
 		before := stat(t, root, "config")
 		testkit.Must(t, apply(t, root, nil, twoFiles...))
-		if after := stat(t, root, "config"); *after != *before {
+		if after := stat(t, root, "config"); !reflect.DeepEqual(after, before) {
 			t.Errorf("%v became %v", before, after)
 		}
 		for name := range testkit.Snapshot(t, root) {

@@ -23,6 +23,9 @@ type site struct {
 	real string      // absolute
 	info fs.FileInfo // nil where nothing is there
 	link bool        // the last part of the path was a followed link
+
+	behindLink      bool // some part of the path was a followed link
+	inMissingFolder bool
 }
 
 // locate checks every part of a path. Each write calls it afresh, so a link swapped in after planning is seen.
@@ -35,16 +38,19 @@ func (g *Guard) locate(path string) (site, error) {
 		}
 		s = s.child(part)
 		if absent {
+			s.inMissingFolder = true
 			continue
 		}
 		info, err := lstat(s.fs, s.name)
-		if absent = errors.Is(err, fs.ErrNotExist); absent {
+		absent = errors.Is(err, fs.ErrNotExist)
+		if absent {
 			continue
 		}
 		if err != nil {
 			return site{}, plain(err)
 		}
-		if s.info = info; !isLink(info) {
+		s.info = info
+		if !isLink(info) {
 			continue
 		}
 		shown := strings.Join(parts[:i+1], "/")
@@ -54,7 +60,7 @@ func (g *Guard) locate(path string) (site, error) {
 		if s.real, s.info, err = g.follow(s.real, shown); err != nil {
 			return site{}, err
 		}
-		s.fs, s.name, s.link = g.disk, s.real, true
+		s = site{fs: g.disk, name: s.real, real: s.real, info: s.info, link: true, behindLink: true}
 	}
 	return s, nil
 }
@@ -80,7 +86,7 @@ func (g *Guard) follow(link, shown string) (string, fs.FileInfo, error) {
 }
 
 func (s site) child(name string) site {
-	return site{fs: s.fs, name: filepath.Join(s.name, name), real: filepath.Join(s.real, name)}
+	return site{fs: s.fs, name: filepath.Join(s.name, name), real: filepath.Join(s.real, name), behindLink: s.behindLink}
 }
 
 func (s site) parent() site {

@@ -6,17 +6,19 @@ import (
 	"errors"
 	"io/fs"
 	"syscall"
+
+	"github.com/spf13/afero"
 )
 
-// tryLock returns nil while another run holds the lock. It locks the root folder
+// lock returns nil while another run holds the lock. It locks the folder
 // itself, which leaves no file behind and ends with the process.
-func (g *Guard) tryLock() (release func() error, err error) {
-	dir, err := g.fs.Open(".")
+func (s site) lock() (release func() error, err error) {
+	dir, err := s.fs.Open(s.name)
 	if err != nil {
 		return nil, err
 	}
-	if onDisk, ok := dir.(interface{ Fd() uintptr }); ok {
-		err = syscall.Flock(int(onDisk.Fd()), syscall.LOCK_EX|syscall.LOCK_NB)
+	if fd, onDisk := descriptor(dir); onDisk {
+		err = syscall.Flock(fd, syscall.LOCK_EX|syscall.LOCK_NB)
 	}
 	if err == nil {
 		return dir.Close, nil
@@ -25,6 +27,15 @@ func (g *Guard) tryLock() (release func() error, err error) {
 		err = nil
 	}
 	return nil, errors.Join(err, dir.Close())
+}
+
+// descriptor returns the kernel's number for an open file. One in memory has none.
+func descriptor(file afero.File) (fd int, onDisk bool) {
+	handle, onDisk := file.(interface{ Fd() uintptr })
+	if !onDisk {
+		return 0, false
+	}
+	return int(handle.Fd()), true
 }
 
 func ownerOf(info fs.FileInfo) (uid, gid int) {

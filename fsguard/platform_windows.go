@@ -8,13 +8,17 @@ import (
 	"golang.org/x/sys/windows"
 )
 
-// tryLock returns nil while another run holds the lock. Windows cannot lock a
+// lock returns nil while another run holds the lock. Windows cannot lock a
 // folder, so this holds an unshared file that vanishes with its handle.
-func (g *Guard) tryLock() (release func() error, err error) {
-	if _, onDisk := g.disk.(confiner); !onDisk {
+func (s site) lock() (release func() error, err error) {
+	info, err := lstat(s.fs, s.name)
+	if err != nil {
+		return nil, err
+	}
+	if inMemory := info.Sys() == nil; inMemory {
 		return func() error { return nil }, nil
 	}
-	name, err := windows.UTF16PtrFromString(filepath.Join(g.root, ".petgen-lock"+tempSuffix))
+	name, err := windows.UTF16PtrFromString(filepath.Join(s.real, ".petgen-lock"+tempSuffix))
 	if err != nil {
 		return nil, err
 	}

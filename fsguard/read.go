@@ -2,6 +2,7 @@ package fsguard
 
 import (
 	"errors"
+	"fmt"
 	"io"
 	"io/fs"
 	"os"
@@ -14,9 +15,14 @@ import (
 	"petgen/internal/safepath"
 )
 
-const maxSize = 1 << 20
+const (
+	mib     = 1 << 20
+	maxSize = mib
+)
 
-var errTooLarge = errors.New("the file is larger than the limit of 1 MiB; make it smaller")
+func tooLarge(limit int) error {
+	return fmt.Errorf("the file is larger than the limit of %d MiB; make it smaller", limit/mib)
+}
 
 // State is a file's content, or its absence.
 type State struct {
@@ -29,6 +35,8 @@ type File struct {
 	State
 	Link bool   // the path is a followed symlink
 	Real string // the absolute path, with links resolved
+	// Fixed marks a file that a followed link brings in from a place where it cannot be changed.
+	Fixed bool
 }
 
 // Read returns a regular file. One that is missing is no error.
@@ -37,15 +45,17 @@ func (g *Guard) Read(path string) (File, error) {
 		return File{}, err
 	}
 	s, state, err := g.read(path)
-	return File{state, s.link, s.real}, err
+	return File{State: state, Link: s.link, Real: s.real, Fixed: err == nil && s.isFixed()}, err
 }
 
-func (g *Guard) read(path string) (site, State, error) {
+func (g *Guard) read(path string) (site, State, error) { return g.readUpTo(path, maxSize) }
+
+func (g *Guard) readUpTo(path string, limit int) (site, State, error) {
 	s, err := g.locate(path)
 	if err != nil {
 		return s, State{}, err
 	}
-	state, err := s.read()
+	state, err := s.read(limit)
 	return s, state, err
 }
 
@@ -58,37 +68,36 @@ func ReadAnywhere(disk afero.Fs, name string) (State, error) {
 	if err != nil {
 		return State{}, plain(err)
 	}
-	return site{fs: disk, name: name, info: info}.read()
+	return site{fs: disk, name: name, info: info}.read(maxSize)
 }
 
-func (s site) read() (State, error) {
+func (s site) read(limit int) (State, error) {
 	switch {
 	case s.info == nil:
 		return State{}, nil
 	case !s.info.Mode().IsRegular():
 		return State{}, errors.New("not a regular file; move it away")
-	case s.info.Size() > maxSize:
-		return State{}, errTooLarge
-	}
-	// O_NONBLOCK, or a FIFO swapped in just now would hang the open.
-	file, err := s.fs.OpenFile(s.name, os.O_RDONLY|syscall.O_NONBLOCK, 0)
-	if err != nil {
-		return State{}, plain(err)
-	}
-	defer file.Close() //nolint:errcheck // A read-only handle.
-	opened, err := file.Stat()
-	if err != nil {
-		return State{}, plain(err)
-	}
-	if onDisk := opened.Sys() != nil; onDisk && !os.SameFile(s.info, opened) {
-		return State{}, errSwapped
+	case s.info.Size() > int64(limit):
+		return State{}, tooLarge(limit)
 	}
 	var content strings.Builder
-	if _, err := io.CopyBuffer(&content, io.LimitReader(file, maxSize+1), make([]byte, s.info.Size()+1)); err != nil {
-		return State{}, plain(err)
-	}
-	if content.Len() > maxSize {
-		return State{}, errTooLarge
+	content.Grow(int(s.info.Size()))
+	err := s.opened(func(file afero.File) error {
+		info, err := file.Stat()
+		if err != nil {
+			return err
+		}
+		if onDisk := info.Sys() != nil; onDisk && !os.SameFile(s.info, info) {
+			return errSwapped
+		}
+		_, err = io.CopyBuffer(&content, io.LimitReader(file, int64(limit)+1), make([]byte, min(s.info.Size()+1, 32<<10)))
+		return err
+	})
+	switch {
+	case err != nil:
+		return State{}, err
+	case content.Len() > limit:
+		return State{}, tooLarge(limit)
 	}
 	return State{true, content.String()}, nil
 }
@@ -105,13 +114,22 @@ func (g *Guard) List(dir string) ([]string, error) {
 	return s.list()
 }
 
-func (s site) list() ([]string, error) {
-	dir, err := s.fs.Open(s.name)
-	if err != nil {
-		return nil, plain(err)
-	}
-	defer dir.Close() //nolint:errcheck // A read-only handle.
-	names, err := dir.Readdirnames(-1)
+func (s site) list() (names []string, err error) {
+	err = s.opened(func(dir afero.File) (err error) {
+		names, err = dir.Readdirnames(-1)
+		return err
+	})
 	slices.Sort(names)
-	return names, plain(err)
+	return names, err
+}
+
+// opened calls use with the file or folder open for reading.
+func (s site) opened(use func(afero.File) error) error {
+	// O_NONBLOCK, or a FIFO swapped in just now would hang the open.
+	file, err := s.fs.OpenFile(s.name, os.O_RDONLY|syscall.O_NONBLOCK, 0)
+	if err != nil {
+		return plain(err)
+	}
+	defer file.Close() //nolint:errcheck // A read-only handle.
+	return plain(use(file))
 }

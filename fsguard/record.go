@@ -6,8 +6,10 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"path"
 	"slices"
+	"strings"
 	"time"
 
 	"petgen/internal/safepath"
@@ -17,6 +19,8 @@ import (
 const (
 	recordFormat = 1
 	recordName   = "record.json"
+	// maxRecord holds for writing as for reading, so that no run is left that could not be undone.
+	maxRecord = 64 * mib
 )
 
 // record describes a run. It is written before the run touches anything, and so is its journal too.
@@ -29,6 +33,7 @@ type record struct {
 	Created     []folder `json:"createdFolders,omitempty"` // parents first
 	Emptied     []folder `json:"emptiedFolders,omitempty"` // to go if empty; deepest first
 	CreatedRoot bool     `json:"createdRoot,omitempty"`
+	Keep        bool     `json:"keep,omitempty"` // see Work.Keep
 
 	// Undo marks the run of an undo. It cannot itself be undone, and is kept only when Forced.
 	Undo   bool `json:"undo,omitempty"`
@@ -37,6 +42,9 @@ type record struct {
 
 // kept reports whether the run stays in the store once it is over.
 func (r *record) kept() bool { return !r.Undo || r.Forced }
+
+// mayBePruned is false where the backup may be the only copy of someone's text.
+func (r *record) mayBePruned() bool { return !r.Keep && !r.Forced }
 
 // createdDeepestFirst returns the folders that the run made, in the order to remove them.
 func (r *record) createdDeepestFirst() []folder {
@@ -74,7 +82,7 @@ var errDamaged = errors.New("delete this run's folder to go on without it")
 // readRecord treats the record as untrusted: it may have come with a clone.
 func (g *Guard) readRecord(dir string) (*record, error) {
 	name := path.Join(dir, recordName)
-	_, state, err := g.read(name)
+	_, state, err := g.readUpTo(name, maxRecord)
 	if err != nil {
 		return nil, text.InFile(name, err)
 	}
@@ -88,11 +96,11 @@ func (g *Guard) readRecord(dir string) (*record, error) {
 	var paths []string
 	for _, dir := range slices.Concat(r.Created, r.Emptied) {
 		paths = append(paths, dir.Path)
+		dir.Access.disarm(fs.ModeSetgid | fs.ModeSticky)
 	}
 	for _, file := range r.Files {
-		if paths = append(paths, file.Path); file.Access != nil {
-			file.Access.Mode &= fs.ModePerm // no record gets to make a setuid file
-		}
+		paths = append(paths, file.Path)
+		file.Access.disarm(0)
 	}
 	for _, named := range paths {
 		if err := safepath.Check(named); err != nil {
@@ -100,4 +108,23 @@ func (g *Guard) readRecord(dir string) (*record, error) {
 		}
 	}
 	return &r, nil
+}
+
+// disarm keeps a record from making a file with privileges. harmless names the special mode bits that may stay.
+func (a *access) disarm(harmless fs.FileMode) {
+	if a == nil {
+		return
+	}
+	a.Mode &= fs.ModePerm | harmless
+	maps.DeleteFunc(a.Attributes, func(name string, _ []byte) bool {
+		return name != aclAttribute && name != defaultACLAttribute && !strings.HasPrefix(name, "user.")
+	})
+}
+
+func (r *record) encode() (string, error) {
+	encoded, err := json.MarshalIndent(r, "", "  ")
+	if err == nil && len(encoded) >= maxRecord {
+		err = fmt.Errorf("a run of %d files is too large to record; do it in parts", len(r.Files))
+	}
+	return string(encoded) + "\n", err
 }

@@ -50,7 +50,7 @@ func (g *Guard) settle(run stored) error {
 		if err := s.sweep(); err != nil {
 			return err
 		}
-		state, err := s.read()
+		state, err := s.read(maxSize)
 		changed = changed || err != nil || state.hash() != file.Before
 	}
 	unused := r.createdDeepestFirst()

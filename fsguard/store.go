@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"io/fs"
 	"path"
 	"slices"
 	"strconv"
@@ -22,7 +23,7 @@ const (
 	pending   = tempSuffix
 	discarded = ".old" + tempSuffix
 
-	keptRuns = 20 // and the first
+	keptRuns = 20 // and the first, and those that may not be pruned
 )
 
 type stored struct {
@@ -37,7 +38,7 @@ func (r stored) at(stage string) stored { return stored{r.number, stage} }
 // storedRuns lists the runs, oldest first. Other names in the store are left alone.
 func (g *Guard) storedRuns() ([]stored, error) {
 	names, err := g.List(backupsDir)
-	if err != nil {
+	if err != nil && !errors.Is(err, fs.ErrNotExist) { // an undo elsewhere may be removing the store just now
 		return nil, text.InFile(backupsDir, err)
 	}
 	var runs []stored
@@ -57,7 +58,7 @@ func (g *Guard) storedRuns() ([]stored, error) {
 func (g *Guard) inStore(path string) site { return site{fs: g.fs, real: g.root}.child(path) }
 
 // ensureIgnored keeps backups out of git, since configs hold secrets.
-func (g *Guard) ensureIgnored(b *batch) error {
+func (g *Guard) ensureIgnored(b *batch, want *access) error {
 	s, state, err := g.read(ignoreFile)
 	switch {
 	case err != nil:
@@ -71,7 +72,7 @@ func (g *Guard) ensureIgnored(b *batch) error {
 			return err
 		}
 	}
-	return b.create(s, "*\n", nil)
+	return b.create(s, "*\n", want)
 }
 
 func (g *Guard) move(run stored, stage string) error {
@@ -90,6 +91,10 @@ func (g *Guard) discard(run stored) error {
 
 func (g *Guard) prune(runs []stored) error {
 	for i := 1; i < len(runs)-keptRuns; i++ {
+		// A run whose record cannot be read stays too, since nothing says that it may go.
+		if r, err := g.readRecord(runs[i].dir()); err != nil || !r.mayBePruned() {
+			continue
+		}
 		if err := g.discard(runs[i]); err != nil {
 			return err
 		}

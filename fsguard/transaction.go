@@ -2,7 +2,6 @@ package fsguard
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
@@ -48,7 +47,8 @@ func (t *transaction) run(ctx context.Context) error {
 
 // backUp writes the backups and the record before anything else is touched.
 func (t *transaction) backUp() (err error) {
-	if t.earlier, err = t.g.storedRuns(); err != nil {
+	t.earlier, err = t.g.storedRuns()
+	if err != nil {
 		return err
 	}
 	next := stored{1, pending}
@@ -58,7 +58,11 @@ func (t *transaction) backUp() (err error) {
 	if _, err := t.mkdir(folder{Path: safepath.Store}); err != nil {
 		return text.InFile(safepath.Store, err)
 	}
-	if err := t.g.ensureIgnored(&t.batch); err != nil {
+	store, err := t.g.inStore(ignoreFile).accessIfNew(privateFile)
+	if err != nil {
+		return text.InFile(safepath.Store, err)
+	}
+	if err := t.g.ensureIgnored(&t.batch, store); err != nil {
 		return text.InFile(ignoreFile, err)
 	}
 	for _, dir := range []string{backupsDir, next.dir()} {
@@ -67,26 +71,36 @@ func (t *transaction) backUp() (err error) {
 		}
 	}
 	t.journal = next
-	if err := t.fillJournal(t.g.inStore(next.dir())); err != nil {
+	if err := t.fillJournal(t.g.inStore(next.dir()), store); err != nil {
 		return text.InFile(backupsDir, fmt.Errorf("cannot write the backup: %w", err))
 	}
 	return nil
 }
 
-func (t *transaction) fillJournal(dir site) error {
+// fillJournal writes the run's folder. store is the access of a new file in it.
+func (t *transaction) fillJournal(dir site, store *access) error {
+	room := maxEdits
 	for i, c := range t.changes {
-		if c.Before.Exists {
-			if err := t.batch.create(dir.child(backupName(i, c.Path)), c.Before.Text, nil); err != nil {
-				return err
+		file := &t.record.Files[i]
+		if c.After.Exists && !t.record.Undo && t.g.storeMayHold(store, *file) {
+			if e := editOf(c); len(e.Text) <= room {
+				file.Edit = e
+				room -= len(e.Text)
 			}
 		}
+		if !c.Before.Exists {
+			continue
+		}
+		if err := t.batch.create(dir.child(backupName(i, c.Path)), c.Before.Text, t.g.backupAccess(store, *file)); err != nil {
+			return err
+		}
 	}
-	encoded, err := json.MarshalIndent(t.record, "", "  ")
+	encoded, err := t.record.encode()
 	if err != nil {
 		return err
 	}
 	t.batch.addFolder(dir)
-	return t.batch.create(dir.child(recordName), string(encoded)+"\n", nil)
+	return t.batch.create(dir.child(recordName), encoded, store)
 }
 
 // mkdir makes a folder unless it is there, and reports whether it did, even with an error.
@@ -95,11 +109,8 @@ func (t *transaction) mkdir(dir folder) (made bool, err error) {
 	if err != nil || s.info != nil {
 		return false, err
 	}
-	if err := s.fs.Mkdir(s.name, privateDir); err != nil {
-		return false, plain(err)
-	}
 	t.batch.addFolder(s.parent())
-	return true, s.grant(dir.Access)
+	return s.mkdir(dir.Access)
 }
 
 func (t *transaction) makeFolders() error {
@@ -121,17 +132,25 @@ func (t *transaction) stage() error {
 		if !c.After.Exists {
 			continue
 		}
-		s, err := t.g.locate(c.Path)
-		if err == nil {
-			t.temps[i] = s.temp()
-			err = t.batch.create(t.temps[i], c.After.Text, t.record.Files[i].Access)
-		}
-		if err != nil {
+		if err := t.stageOne(i); err != nil {
 			return text.InFile(c.Path, err)
 		}
 		t.inverses = append(t.inverses, t.temps[i].remove)
 	}
 	return nil
+}
+
+func (t *transaction) stageOne(i int) error {
+	s, err := t.g.locate(t.changes[i].Path)
+	want := t.record.Files[i].Access
+	if err == nil && want == nil {
+		want, err = s.accessIfNew(privateFile)
+	}
+	if err != nil {
+		return err
+	}
+	t.temps[i] = s.temp()
+	return t.batch.create(t.temps[i], t.changes[i].After.Text, want)
 }
 
 // flush makes the backups, the record and the temp files durable. Until then no file of the user's has changed.
@@ -144,7 +163,7 @@ func (t *transaction) flush() error {
 
 func (t *transaction) commit(i int) error {
 	c := t.changes[i]
-	s, err := t.g.confirm(c)
+	s, had, err := t.g.confirm(c)
 	if err != nil {
 		return err
 	}
@@ -159,13 +178,13 @@ func (t *transaction) commit(i int) error {
 	if err != nil {
 		return err
 	}
-	t.inverses = append(t.inverses, func() error { return t.restore(c, accessOf(s.info)) })
+	t.inverses = append(t.inverses, func() error { return t.restore(c, had) })
 	return s.parent().sync()
 }
 
 // restore puts a committed file back, unless someone has edited it since.
 func (t *transaction) restore(c Change, want *access) error {
-	s, err := t.g.confirm(Change{c.Path, c.After, c.Before})
+	s, _, err := t.g.confirm(Change{c.Path, c.After, c.Before})
 	if err != nil {
 		return err
 	}
@@ -183,6 +202,7 @@ func (t *transaction) restore(c Change, want *access) error {
 }
 
 func (t *transaction) removeFolders() error {
+	t.g.unlockAllBut(1) // on Windows a lock is a file in its folder
 	for _, dir := range t.record.Emptied {
 		removed, err := t.g.removeIfEmpty(dir.Path)
 		if err != nil {

@@ -52,6 +52,9 @@ func (g *Guard) eachRun(yield func(stored, *record) bool) error {
 		if run.stage == pending && (errors.Is(err, errDamaged) || err == nil && !r.kept()) {
 			continue // the next writing run discards it
 		}
+		if err != nil && g.isGone(run) {
+			continue // a run that is writing just now has pruned it, undone it or renamed it
+		}
 		if err != nil || !yield(run, r) {
 			return err
 		}
@@ -59,8 +62,13 @@ func (g *Guard) eachRun(yield func(stored, *record) bool) error {
 	return err
 }
 
+func (g *Guard) isGone(run stored) bool {
+	s, err := g.locate(run.dir())
+	return err == nil && s.info == nil
+}
+
 func summarise(run stored, r *record) Run {
-	summary := Run{ID: run.id(), Command: r.Command, Time: r.Time, Saved: r.Undo}
+	summary := Run{ID: run.id(), Command: r.Command, Time: r.Time.Truncate(time.Second), Saved: r.Undo}
 	for _, file := range r.Files {
 		summary.Files = append(summary.Files, file.Path)
 	}
@@ -118,20 +126,20 @@ func (g *Guard) readCopy(name, hash string) (State, error) {
 
 // ApplyUndo carries out the plan as Apply would, and forgets the run. If files have drifted, their present state is kept as a backup.
 func (g *Guard) ApplyUndo(ctx context.Context, u *Undo) (Receipt, error) {
-	r, err := g.describe(u.Changes)
+	t, err := g.begin(u.Changes)
 	if err != nil {
 		return Receipt{}, Unchanged(err)
 	}
-	r.Command, r.Undo, r.Forced = "undo --force", true, len(u.Drift) > 0
+	r := t.record
+	r.Command = "undo --force"
+	r.Undo = true
+	r.Forced = len(u.Drift) > 0
 	u.mirror(r)
-	t := &transaction{g: g, record: r, changes: u.Changes}
-	if err = t.run(ctx); err == nil {
-		if err = g.move(u.stored, discarded); err != nil {
-			err = text.InFile(u.stored.dir(), err)
-		}
-	}
-	if err != nil {
+	if err := t.run(ctx); err != nil {
 		return Receipt{}, t.rollBack(err)
+	}
+	if err := g.move(u.stored, discarded); err != nil {
+		return Receipt{}, t.rollBack(text.InFile(u.stored.dir(), err))
 	}
 	if u.record.CreatedRoot {
 		g.created = []string{g.root}
@@ -151,9 +159,13 @@ func (u *Undo) mirror(r *record) {
 			r.Created[i] = u.record.Emptied[j]
 		}
 	}
+	earlier := map[string]*access{}
+	for _, file := range u.record.Files {
+		earlier[file.Path] = file.Access
+	}
 	for i, file := range r.Files {
 		if file.Access == nil {
-			r.Files[i].Access = u.record.Files[slices.IndexFunc(u.record.Files, func(old entry) bool { return old.Path == file.Path })].Access
+			r.Files[i].Access = earlier[file.Path]
 		}
 	}
 }

@@ -3,7 +3,6 @@ package fsguard
 import (
 	"crypto/rand"
 	"errors"
-	"fmt"
 	"io"
 	"io/fs"
 	"os"
@@ -14,49 +13,8 @@ import (
 	"github.com/spf13/afero"
 )
 
-const (
-	privateFile = 0o600
-	privateDir  = 0o700
-
-	// tempSuffix keeps OpenCode from loading a temp file as a plugin or an agent.
-	tempSuffix = ".tmp"
-)
-
-// access is a file's mode and owner.
-type access struct {
-	Mode fs.FileMode `json:"mode"`
-	UID  int         `json:"uid"`
-	GID  int         `json:"gid"`
-}
-
-func accessOf(info fs.FileInfo) *access {
-	if info == nil {
-		return nil
-	}
-	uid, gid := ownerOf(info)
-	return &access{info.Mode() & (fs.ModePerm | fs.ModeSetuid | fs.ModeSetgid | fs.ModeSticky), uid, gid}
-}
-
-// grant gives what was just created a mode and owner. With none, it stays private.
-func (s site) grant(want *access) error {
-	if want == nil {
-		return nil
-	}
-	info, err := lstat(s.fs, s.name)
-	if err != nil {
-		return plain(err)
-	}
-	have := accessOf(info)
-	if have.UID != want.UID || have.GID != want.GID {
-		if err := s.fs.Chown(s.name, want.UID, want.GID); err != nil {
-			return fmt.Errorf("cannot keep its owner and group (%w); run petgen as the owner", plain(err))
-		}
-	}
-	if *have == *want {
-		return nil
-	}
-	return plain(s.fs.Chmod(s.name, want.Mode))
-}
+// tempSuffix keeps an agent from loading a temp file as a plugin or an instruction.
+const tempSuffix = ".tmp"
 
 // create writes a file that must not exist yet, and returns it open. It leaves nothing behind if it fails.
 func (s site) create(content string, want *access) (afero.File, error) {
@@ -69,10 +27,11 @@ func (s site) create(content string, want *access) (afero.File, error) {
 		err = io.ErrShortWrite
 	}
 	if err == nil {
-		err = s.grant(want)
+		err = s.grant(file, want)
 	}
 	if err != nil {
-		_, _ = file.Close(), s.fs.Remove(s.name) // the next run clears it if this fails too
+		_ = file.Close()
+		_ = s.fs.Remove(s.name) // the next run clears it if this fails too
 		return nil, plain(err)
 	}
 	return file, nil
@@ -80,11 +39,53 @@ func (s site) create(content string, want *access) (afero.File, error) {
 
 // Create writes a new file outside any root, with its folders. It never overwrites.
 func Create(disk afero.Fs, name, content string) error {
-	if err := disk.MkdirAll(filepath.Dir(name), privateDir); err != nil {
+	if err := mkdirAll(disk, filepath.Dir(name)); err != nil {
+		return err
+	}
+	s := site{fs: disk, name: name}
+	folder, err := disk.Stat(s.parent().name)
+	if err != nil {
 		return plain(err)
 	}
 	var b batch
-	return errors.Join(b.create(site{fs: disk, name: name}, content, nil), b.flush())
+	return errors.Join(b.create(s, content, accessForNew(folder, privateFile)), b.flush())
+}
+
+// mkdir makes a folder, and reports whether it did, even with an error. Without want, its parent decides its access.
+func (s site) mkdir(want *access) (made bool, err error) {
+	if want == nil {
+		want, err = s.accessIfNew(privateDir)
+	}
+	if err == nil {
+		err = plain(s.fs.Mkdir(s.name, privateDir))
+	}
+	if err != nil {
+		return false, err
+	}
+	return true, s.grantFolder(want)
+}
+
+// mkdirAll makes a folder outside any root, with its parents.
+func mkdirAll(disk afero.Fs, name string) error {
+	_, err := disk.Stat(name)
+	if !errors.Is(err, fs.ErrNotExist) || filepath.Dir(name) == name {
+		return plain(err)
+	}
+	if err := mkdirAll(disk, filepath.Dir(name)); err != nil {
+		return err
+	}
+	parent, err := disk.Stat(filepath.Dir(name))
+	if err != nil {
+		return plain(err)
+	}
+	err = disk.Mkdir(name, privateDir)
+	if errors.Is(err, fs.ErrExist) {
+		return nil // another run has just made it
+	}
+	if err != nil {
+		return plain(err)
+	}
+	return site{fs: disk, name: name}.grantFolder(accessForNew(parent, privateDir))
 }
 
 func (s site) tempPrefix() string { return "." + filepath.Base(s.name) + ".petgen-" }
@@ -105,18 +106,14 @@ func (s site) sync() error {
 	if runtime.GOOS == "windows" {
 		return nil
 	}
-	dir, err := s.fs.Open(s.name)
-	if err != nil {
-		return plain(err)
+	err := s.opened(afero.File.Sync)
+	if errors.Is(err, syscall.EINVAL) || errors.Is(err, errors.ErrUnsupported) {
+		return nil
 	}
-	defer dir.Close() //nolint:errcheck // A read-only handle.
-	if err := dir.Sync(); !errors.Is(err, syscall.EINVAL) && !errors.Is(err, errors.ErrUnsupported) {
-		return plain(err)
-	}
-	return nil
+	return err
 }
 
-// removeIfEmpty reports whether it removed the folder at path. A linked folder stays.
+// removeIfEmpty reports whether it removed the folder at path. A linked or mounted folder stays.
 func (g *Guard) removeIfEmpty(path string) (bool, error) {
 	s, err := g.locate(path)
 	if err != nil || s.info == nil || s.link || !s.info.IsDir() {
@@ -126,5 +123,8 @@ func (g *Guard) removeIfEmpty(path string) (bool, error) {
 		return false, err
 	}
 	err = s.remove()
+	if errors.Is(err, syscall.EBUSY) || errors.Is(err, fs.ErrExist) { // mounted, or filled just now
+		return false, nil
+	}
 	return err == nil, err
 }

@@ -11,12 +11,23 @@ import (
 // BOM is the byte order mark that some editors put before UTF-8.
 const BOM = "\ufeff"
 
+// MaxDepth bounds nesting in a config, because parsers recurse and a stack overflow cannot be recovered from.
+const MaxDepth = 200
+
+// TooDeep is the cause of an error past MaxDepth.
+const TooDeep = "nested deeper than the limit of 200 levels; flatten it"
+
 // Error is a fault at a place in a file. Parts of the place that are unknown are zero.
 type Error struct {
 	File         string
 	Line, Column int
 	Cause        string
+
+	wrapped error
 }
+
+// Unwrap returns the error that InFile placed, if any.
+func (e *Error) Unwrap() error { return e.wrapped }
 
 // Place returns file:line:column, with as many of the numbers as are known.
 func Place(file string, numbers ...int) string {
@@ -45,7 +56,7 @@ func ErrorAt(src string, offset int, cause string) *Error {
 
 // InFile returns err as an Error in the named file, keeping any position that it has.
 func InFile(file string, err error) *Error {
-	placed := Error{Cause: err.Error()}
+	placed := Error{Cause: err.Error(), wrapped: err}
 	if e, ok := err.(*Error); ok { //nolint:errorlint // Unwrapping would drop the wrapper's words.
 		placed = *e
 	}
