@@ -1,7 +1,7 @@
 version: "2"
 
 run:
-  build-tags: [opencode, stress]
+  build-tags: [opencode, released, stress]
 
 linters:
   enable: [copyloopvar, depguard, errorlint, forbidigo, gocritic, nilerr, nolintlint, revive, unconvert, unparam, usestdlibvars]
@@ -16,6 +16,8 @@ linters:
           msg: only internal/cli knows the process
         - pattern: ^hujson\.(Standardize|Format|Minimize|Value\.(Patch|Format|Standardize|Minimize|Clone|Find))$
           msg: it loses comments, commas or line ends, or takes the wrong duplicate
+        - pattern: ^jsonc\.(Parse|Inert|Node\.String)$
+          msg: that is OpenCode's dialect; name the one that you mean
         - pattern: ^cli\.Exit$
           msg: errors become exit codes in one place
     # Data flows one way. Each rule lists all that a package may import.
@@ -33,6 +35,10 @@ linters:
           list-mode: strict
           files: ["**/plan/**", "!**/plan/jsonc/*.go", "!$test"]
           allow: [$gostd, petgen/internal/text, petgen/plan/]
+        hosts:
+          files: ["**/plan/**", "!**/plan/adapter.go", "!**/plan/released.go", "!$test"]
+          deny:
+            - { pkg: petgen/plan/opencode, desc: "plan knows a host only through a Layout" }
         generate:
           list-mode: strict
           files: ["**/generate/*.go", "!$test"]
@@ -46,10 +52,10 @@ linters:
           list-mode: strict
           files: ["**/fsguard/*.go", "!$test"]
           allow: [$gostd, petgen/internal/safepath, petgen/internal/text, github.com/spf13/afero, golang.org/x/sys]
-        app:
-          files: ["**/internal/app/*.go", "**/internal/doctor/*.go", "**/internal/npm/*.go", "!$test"]
+        install:
+          files: ["**/generate/install/*.go", "**/internal/doctor/*.go", "**/internal/npm/*.go", "!$test"]
           deny:
-            - { pkg: petgen/internal/cli, desc: "the command line calls the app, never the reverse" }
+            - { pkg: petgen/internal/cli, desc: "the command line calls the installer, never the reverse" }
             - { pkg: github.com/urfave/cli, desc: "only internal/cli uses it" }
         owners:
           files: ["**/internal/**", "!$test"]
@@ -62,6 +68,12 @@ linters:
       - path: _test\.go$|^internal/(cli|bench|testkit)/
         linters: [forbidigo]
         text: only internal/cli knows the process
+      - path-except: ^plan/
+        linters: [forbidigo]
+        text: that is OpenCode's dialect
+      - path: _test\.go$
+        linters: [forbidigo]
+        text: that is OpenCode's dialect
       # Tests judge plan/jsonc with a reader that is not its own.
       - path: _test\.go$
         linters: [forbidigo]

@@ -95,10 +95,10 @@ func (f *fields) flag(key string) bool {
 func (f *fields) texts(key string) []string {
 	n := f.get(key)
 	if !n.Is(jsonc.Array) {
-		if value := f.text(key); n != nil {
-			return []string{value}
+		if n == nil {
+			return nil
 		}
-		return nil
+		return []string{f.text(key)}
 	}
 	var values []string
 	for _, item := range n.Children {

@@ -14,6 +14,7 @@ import (
 	"text/template"
 
 	"petgen/plan"
+	"petgen/plan/opencode"
 	"petgen/templates"
 )
 
@@ -26,6 +27,7 @@ type Generator struct {
 	Tools map[string][]string
 
 	builtin   bool
+	manifest  string // its path, for errors
 	entries   []entry
 	templates *template.Template
 }
@@ -101,6 +103,16 @@ func (g *Generator) Entries(instance string) []plan.Entry {
 	return entries
 }
 
+// Pieces is Entries for a scope, as a plan takes them. They are not rendered.
+func (g *Generator) Pieces(scope opencode.Scope, instance string) []plan.Piece {
+	layout := plan.OpenCode(scope)
+	var pieces []plan.Piece
+	for _, e := range g.Entries(instance) {
+		pieces = append(pieces, e.Piece(layout))
+	}
+	return pieces
+}
+
 //go:embed scaffold
 var scaffold embed.FS
 
@@ -118,7 +130,8 @@ func Scaffold(folder string) (map[string]string, error) {
 			return err
 		}
 		content, err := scaffold.ReadFile(file)
-		if files[d.Name()] = string(content); isName(name) && !slices.Contains(Builtins(), name) {
+		files[d.Name()] = string(content)
+		if isName(name) && !slices.Contains(Builtins(), name) {
 			files[d.Name()] = strings.Replace(string(content), "my-generator", name, 1)
 		}
 		return err

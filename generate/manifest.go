@@ -28,9 +28,10 @@ func Load(dir string, read func(name string) (string, error)) (*Generator, error
 	if err != nil {
 		return nil, text.InFile(manifest, err)
 	}
-	l := &loader{g: &Generator{Tools: map[string][]string{}, templates: newTemplateSet()}, dir: dir, read: read}
+	l := &loader{g: &Generator{manifest: manifest, Tools: map[string][]string{}, templates: newTemplateSet()}, dir: dir, read: read}
 	root := (&source{doc: doc}).object(doc.Root)
-	if l.manifest(root); root.err != nil {
+	l.manifest(root)
+	if root.err != nil {
 		return nil, text.InFile(manifest, root.err)
 	}
 	for _, t := range l.templates {

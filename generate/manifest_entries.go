@@ -89,11 +89,13 @@ func (l *loader) patterns(f *fields) []*plan.Pattern {
 	for _, object := range f.objects("match") {
 		value, sets := object.get("value"), object.values("sets", l.g)
 		object.done()
-		if object.check(value != nil, "value", "is required"); f.err != nil {
+		object.check(value != nil, "value", "is required")
+		if f.err != nil {
 			break
 		}
 		pattern, err := plan.ParsePattern(f.doc, value, func(name string) bool { return l.g.parameter(name) != nil })
-		if f.keep(err); err == nil {
+		f.keep(err)
+		if err == nil {
 			pattern.Sets = sets
 			patterns = append(patterns, pattern)
 		}

@@ -23,7 +23,10 @@ func (l *loader) parameter(f *fields) *Parameter {
 
 	switch p.Type {
 	case Text, ID, Identity:
-		p.pattern, p.accepts, p.reserved = f.regexp("pattern", `^(?s:%s)$`), f.text("accepts"), f.texts("reserved")
+		p.pattern = f.regexp("pattern", `^(?s:%s)$`)
+		p.inWords = f.text("accepts")
+		p.reserved = f.texts("reserved")
+		p.refuses = f.regexp("refuses", `(?s:%s)`)
 		f.check(p.Type != Identity || p.Name == identityName, "name", `must be "name" for an identity`)
 	case Choice:
 		p.Choices = f.texts("choices")
@@ -70,6 +73,7 @@ func readVersion(f *fields, p *Parameter) {
 			Version: report.required("version"),
 			FailsOn: oneOf(report, "failsOn", "", opencode.V1, opencode.V2),
 			Text:    report.required("text"),
+			Try:     report.text("try"),
 		})
 		report.done()
 	}

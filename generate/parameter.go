@@ -52,7 +52,8 @@ type Parameter struct {
 	Reports  []Report // Version
 
 	pattern  *regexp.Regexp
-	accepts  string
+	inWords  string         // what it accepts
+	refuses  *regexp.Regexp // values that may be installed, but that generate does not write
 	reserved []string
 	when     plan.Values
 	follows  string   // Version: the version that it moves with
@@ -62,11 +63,23 @@ type Parameter struct {
 	supplies string   // Workspace: the Version that defaults to the marker's
 }
 
-// Report is what is known of one version of a package.
+// Report is what is known of some versions of a package.
 type Report struct {
-	Version string
+	Version string // an exact one, or a range such as ">=1.0.0 <2.0.0"
 	FailsOn opencode.Version
 	Text    string
+	Try     string // a version that works where these fail
+}
+
+// Covers reports whether the report is about a version.
+func (r Report) Covers(version string) bool {
+	versions, rangeErr := semver.NewConstraint(r.Version)
+	exact, versionErr := semver.StrictNewVersion(version)
+	if _, err := semver.StrictNewVersion(r.Version); err == nil || rangeErr != nil || versionErr != nil {
+		return r.Version == version
+	}
+	versions.IncludePrerelease = true
+	return versions.Check(exact)
 }
 
 // UsageError is a mistake on the command line.
@@ -86,8 +99,8 @@ func (p *Parameter) Clearable() bool {
 // Accepts describes the values that the parameter takes.
 func (p *Parameter) Accepts() string {
 	switch {
-	case p.accepts != "":
-		return p.accepts
+	case p.inWords != "":
+		return p.inWords
 	case p.Type == Choice || p.Type == Switch:
 		return "one of " + strings.Join(p.Choices, ", ")
 	case p.Type == ID || p.Type == Identity:
@@ -108,6 +121,19 @@ func (p *Parameter) Check(value string) error {
 		return nil
 	}
 	return p.refuse(value, p.fault(value))
+}
+
+// checkFlag validates all the values that a flag was given. None at all clears the parameter.
+func (p *Parameter) checkFlag(values []string) error {
+	if len(values) > 1 && !p.Repeat {
+		return &UsageError{Message: fmt.Sprintf("--%s takes one value, and was given %d", p.Name, len(values))}
+	}
+	for _, value := range values {
+		if err := p.Check(value); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func (p *Parameter) refuse(value, fault string) error {

@@ -33,6 +33,9 @@ type resolver struct {
 // Resolve gives each parameter the value of its flag, else its installed value, else its default.
 // A flag with no values clears its parameter. The notes are what a user would not expect unless told.
 func (g *Generator) Resolve(flags, installed plan.Values, outside Outside) (values plan.Values, notes []string, err error) {
+	if err := g.CheckFlags(flags); err != nil {
+		return nil, nil, err
+	}
 	r := &resolver{g: g, outside: outside, flags: flags, installed: installed, values: plan.Values{}}
 	for _, step := range []func(*Parameter) error{r.choose, r.findWorkspace, r.follow, r.keep, r.confirmPublished, r.remark} {
 		for _, p := range g.Parameters {
@@ -43,6 +46,23 @@ func (g *Generator) Resolve(flags, installed plan.Values, outside Outside) (valu
 	}
 	maps.DeleteFunc(r.values, func(_ string, values []string) bool { return len(values) == 0 })
 	return r.values, r.notes, nil
+}
+
+// CheckFlags returns a UsageError for the first value that its parameter does not accept.
+func (g *Generator) CheckFlags(flags plan.Values) error {
+	for _, p := range g.Parameters {
+		if err := p.checkFlag(flags[p.Name]); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (o Outside) published(pkg string) (latest string, all []string, err error) {
+	if o.Published == nil {
+		return "", nil, fmt.Errorf("there is no registry to ask about %s; give an exact version", pkg)
+	}
+	return o.Published(pkg)
 }
 
 // AsksRegistry reports whether the flags need Outside.Published.
@@ -70,7 +90,7 @@ func (r *resolver) choose(p *Parameter) error {
 			}
 		}
 	case p.Type == Version && r.flags.One(p.Name) == Latest:
-		version, _, err := r.outside.Published(p.Package)
+		version, _, err := r.outside.published(p.Package)
 		if err == nil && p.fault(version) != "" {
 			err = fmt.Errorf("npm names no latest version of %s; pass an exact one with --%s", p.Package, p.Name)
 		}
@@ -81,6 +101,11 @@ func (r *resolver) choose(p *Parameter) error {
 		r.values[p.Name] = r.flags[p.Name]
 	case r.installed[p.Name] != nil:
 		r.values[p.Name] = r.installed[p.Name]
+		for _, value := range r.values[p.Name] {
+			if fault := p.fault(value); fault != "" && value != plan.WithheldValue {
+				return &UsageError{Message: fmt.Sprintf("the installed --%s %s; it accepts %s", p.Name, fault, p.Accepts())}
+			}
+		}
 	default:
 		r.values[p.Name] = p.Default
 	}
@@ -89,7 +114,7 @@ func (r *resolver) choose(p *Parameter) error {
 
 // findWorkspace looks at the disk, and so is for built-in generators only. Others take the flag as it is.
 func (r *resolver) findWorkspace(p *Parameter) error {
-	if p.Type != Workspace || !p.applies(r.values) || !r.g.builtin {
+	if p.Type != Workspace || !p.applies(r.values) || !r.g.builtin || r.outside.Read == nil {
 		return nil
 	}
 	read := func(dir, name string) (string, bool) { return r.outside.Read(filepath.Join(dir, name)) }
@@ -157,7 +182,7 @@ func (r *resolver) confirmPublished(p *Parameter) error {
 	if p.Type != Version || version == "" || !r.g.AsksRegistry(r.flags) || version == r.installed.One(p.Name) {
 		return nil
 	}
-	newest, all, err := r.outside.Published(p.Package)
+	newest, all, err := r.outside.published(p.Package)
 	if err == nil && !slices.Contains(all, version) {
 		err = fmt.Errorf("%s has no version %s (its latest is %s); pick one that exists with --%s", p.Package, version, newest, p.Name)
 	}
@@ -169,12 +194,13 @@ func (r *resolver) remark(p *Parameter) error {
 		return nil
 	}
 	version, err := semver.StrictNewVersion(r.values.One(p.Name))
-	if old, oldErr := semver.StrictNewVersion(r.installed.One(p.Name)); err == nil && oldErr == nil && version.LessThan(old) {
+	old, oldErr := semver.StrictNewVersion(r.installed.One(p.Name))
+	if err == nil && oldErr == nil && version.LessThan(old) {
 		r.note("this is a downgrade of %s, from %s to %s", p.Package, old, version)
 	}
 	for _, report := range p.Reports {
-		if report.Version == r.values.One(p.Name) {
-			r.note("%s@%s %s", p.Package, report.Version, report.Text)
+		if report.Covers(r.values.One(p.Name)) {
+			r.note("%s@%s %s", p.Package, r.values.One(p.Name), report.Text)
 		}
 	}
 	return nil

@@ -3,138 +3,149 @@ package plan
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"petgen/internal/text"
+	"petgen/plan/block"
 	"petgen/plan/jsonc"
-	"petgen/plan/opencode"
 )
 
-// Classify compares the project with the rendered entries, one Content for each Entry.
-// It is the one classification behind status, Install and Remove.
-func (p *Project) Classify(contents []Content) []Finding {
+// Classify compares the snapshot with the unit's pieces. It is the one classification behind status, Install and Remove.
+func (u *Unit) Classify() []Finding {
 	var findings, lookalikes []Finding
-	wanted := p.wanted()
-	for i, e := range p.entries {
-		if f := p.classify(e, contents[i], wanted(e)); wanted(e) || f.Status != NotInstalled {
+	for _, p := range u.pieces {
+		suits := u.suits(p)
+		if f := u.classify(p, suits); suits || f.Status != NotInstalled {
 			findings = append(findings, f)
 		}
-		lookalikes = append(lookalikes, p.lookalikes(e)...)
+		lookalikes = append(lookalikes, u.lookalikes(p)...)
 	}
 	return append(byName(findings), lookalikes...)
 }
 
-func (p *Project) classify(e Entry, want Content, wanted bool) Finding {
-	places, err := p.find(e)
+func (u *Unit) classify(p Piece, suits bool) Finding {
+	occupants, err := u.find(p)
 	if err != nil {
-		return Finding{Name: e.Name, Status: Error, File: err.File, Line: err.Line, Column: err.Column, Reason: err.Cause}
+		return Finding{Name: p.Name, Status: Error, File: err.File, Line: err.Line, Column: err.Column, Reason: err.Cause}
 	}
-	if len(places) == 0 {
-		f := Finding{Name: e.Name, Status: NotInstalled, File: p.scope.Place(e.File)}
-		if e.InConfig() {
-			var refusal *text.Error
-			if f.File, refusal = p.target(e); refusal != nil {
-				f.File, f.Line, f.Reason = refusal.File, refusal.Line, refusal.Cause
-			}
-		}
-		return f
+	if len(occupants) == 0 {
+		return u.absent(p)
 	}
-	ours := effective(places)
-	place := cmp.Or(ours, &places[0])
-	f := Finding{Name: e.Name, File: place.File, Line: place.Line}
+	ours := effective(occupants)
+	o := *cmp.Or(ours, &occupants[0])
+	f := Finding{Name: p.Name, File: o.path, Line: o.line}
 	switch {
-	case ours == nil && place.edited:
+	case ours == nil && o.edited:
 		f.Status, f.Reason = Custom, "this file was edited after petgen wrote it"
 	case ours == nil:
-		f.Status, f.Reason = Custom, e.describe(*place)+" is not one that petgen manages"
-	case len(places) > 1:
-		f.Status, f.Reason = Conflict, e.describe(*place)+" stands more than once: "+list(places)
-	case !wanted && e.InConfig() && !e.merged(place.Slot.Decode(place.Node), e.In.Decode(want.Value)).Equal(e.In.Decode(want.Value)):
-		f.Status, f.Reason = Custom, e.describe(*place)+" must move out of a config of this shape, and your changes to it would be lost"
-	case !wanted:
-		f.Status, f.Reason = NeedsUpdate, "does not suit a config of this shape"
-	case p.misplaced(e, *place) != "":
-		f.Status, f.Reason = NeedsUpdate, p.misplaced(e, *place)
-	case !p.isCurrent(e, *place, want):
-		f.Status, f.Reason = NeedsUpdate, "differs from what would be generated"
+		f.Status, f.Reason = Custom, p.describe(o)+" is not one that petgen manages"
+	case o.better != "":
+		f.Status, f.Reason = NeedsUpdate, "names the file in another home folder"
+	case len(occupants) > 1:
+		f.Status, f.Reason = Conflict, p.describe(o)+" stands more than once: "+list(occupants)
 	default:
-		f.Status = Installed
+		f.Status, f.Reason = u.compare(p, o, suits)
 	}
-	if ours != nil && e.InConfig() {
-		f.Reason = p.withRemarks(f.Reason, *ours)
+	if ours != nil && p.InConfig() {
+		reasons := append([]string{f.Reason}, p.quirks().remarks(o)...)
+		f.Reason = strings.TrimPrefix(strings.Join(reasons, "; "), "; ")
 	}
 	return f
 }
 
-func (p *Project) withRemarks(reason string, place Place) string {
-	if _, off := place.Slot.Switch(opencode.V1, place.Node); off {
-		reason += "; disabled in the config"
+// absent tells where a piece that is not there would go.
+func (u *Unit) absent(p Piece) Finding {
+	if !p.InConfig() {
+		return Finding{Name: p.Name, Status: NotInstalled, File: p.path()}
 	}
-	if p.scope.ReadersOf(place.File) == opencode.V1Only {
-		reason += "; only OpenCode 1 reads this file"
+	path, refusal := u.target(p)
+	if refusal != nil {
+		return Finding{Name: p.Name, Status: NotInstalled, File: refusal.File, Line: refusal.Line, Reason: refusal.Cause}
 	}
-	return strings.TrimPrefix(reason, "; ")
+	return Finding{Name: p.Name, Status: NotInstalled, File: path}
 }
 
-func (p *Project) isCurrent(e Entry, place Place, want Content) bool {
-	switch e.Kind {
+// compare judges the one occupant of a piece's place, which is ours.
+func (u *Unit) compare(p Piece, o occupant, suits bool) (Status, string) {
+	misplaced := u.misplaced(p, o)
+	switch {
+	case !suits && p.InConfig() && p.Want != nil && !p.merged(p.decoded(o), p.wantedValue()).Equal(p.wantedValue()):
+		return Custom, p.describe(o) + " must move out of a config of this shape, and your changes to it would be lost"
+	case !suits:
+		return NeedsUpdate, "does not suit a config of this shape"
+	case misplaced != "":
+		return NeedsUpdate, misplaced
+	case p.Want == nil:
+		return Installed, "not compared with its template, which cannot be rendered without a parameter"
+	case !p.isCurrent(o):
+		return NeedsUpdate, "differs from what would be generated"
+	case len(p.misordered(o)) > 0:
+		return NeedsUpdate, "its rules are in another order, in which one overrides another"
+	}
+	return Installed, ""
+}
+
+func (p Piece) isCurrent(o occupant) bool {
+	switch p.Kind {
 	case Block:
-		return place.block.Body == want.Text
+		return block.SameBody(o.block.Body, p.Want.Text)
 	case WholeFile:
-		return text.Normalize(p.files[place.File].Text) == want.Text
+		return text.Normalize(o.file.now.Text) == p.Want.Text
 	}
-	return place.Node.Equal(e.updated(place, want))
+	return o.node.Equal(p.updated(o))
 }
 
-// updated returns what the value at a place should become.
-func (e Entry) updated(place Place, want Content) *jsonc.Node {
-	if !place.Ours {
-		return place.Slot.Encode(e.In.Decode(want.Value), nil)
+// updated returns what an occupant's value should become.
+func (p Piece) updated(o occupant) *jsonc.Node {
+	switch {
+	case o.better != "":
+		return jsonc.NewString(o.better)
+	case !o.ours:
+		return p.quirks().encode(o.slot, p.wantedValue(), nil)
 	}
-	return place.Slot.Encode(e.merged(place.Slot.Decode(place.Node), e.In.Decode(want.Value)), place.Node)
+	return p.quirks().encode(o.slot, p.merged(p.decoded(o), p.wantedValue()), o.node)
 }
 
-func (p *Project) lookalikes(e Entry) []Finding {
-	if e.Resembles == nil || p.broken != nil {
+func (u *Unit) lookalikes(p Piece) []Finding {
+	if p.Resembles == nil {
 		return nil
 	}
+	configs, _ := u.snapshot.configs(p.Layout) // classify reports errors
 	var findings []Finding
-	for _, c := range p.configs {
-		for slot, n := range e.siblings(c.doc) {
-			decoded := slot.Decode(n)
-			name := decoded
-			if name.Kind == jsonc.Array && len(name.Children) > 0 {
-				name = name.Children[0]
-			}
-			if _, ours := e.owns(p.scope, decoded); !ours && e.Resembles.MatchString(name.Text) {
-				findings = append(findings, Finding{
-					Name: e.Name, Status: Custom, File: c.path, Line: c.doc.Line(n), Lookalike: true,
-					Reason: "only resembles ours; it stays, and blocks nothing",
-				})
-			}
+	for o := range p.neighbours(configs) {
+		name := p.decoded(o)
+		if name.Kind == jsonc.Array && len(name.Children) > 0 {
+			name = name.Children[0]
+		}
+		if !o.ours && p.Resembles.MatchString(name.Text) {
+			findings = append(findings, Finding{
+				Name: p.Name, Status: Custom, File: o.path, Line: o.file.doc.Line(o.node), Lookalike: true,
+				Reason: "only resembles ours; it stays, and blocks nothing",
+			})
 		}
 	}
 	return findings
 }
 
-func (e Entry) describe(place Place) string {
-	switch e.Kind {
+func (p Piece) describe(o occupant) string {
+	switch p.Kind {
 	case Member:
-		return fmt.Sprintf("%q", strings.TrimPrefix(place.Slot.String()+"."+e.Key, "."))
+		return fmt.Sprintf("%q", strings.Join(append(slices.Clone(o.slot), p.Key), "."))
 	case Element:
-		return fmt.Sprintf("this item of %q", place.Slot)
+		return fmt.Sprintf("this item of %q", strings.Join(o.slot, "."))
 	}
-	return "this " + string(e.Kind)
+	return "this " + string(p.Kind)
 }
 
-func list(places []Place) string {
+func list(occupants []occupant) string {
 	const most = 5
 	var names []string
-	for _, place := range places[:min(most, len(places))] {
-		names = append(names, text.Place(place.File, place.Line))
+	for _, o := range occupants[:min(most, len(occupants))] {
+		names = append(names, text.Place(o.path, o.line))
 	}
-	if len(places) > most {
-		names = append(names, fmt.Sprintf("%d more", len(places)-most))
+	if len(occupants) > most {
+		names = append(names, fmt.Sprintf("%d more", len(occupants)-most))
 	}
 	return strings.Join(names, ", ")
 }

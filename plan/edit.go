@@ -1,115 +1,202 @@
 package plan
 
 import (
+	"reflect"
 	"slices"
 	"strings"
 
 	"petgen/internal/text"
 	"petgen/plan/block"
 	"petgen/plan/jsonc"
-	"petgen/plan/opencode"
 )
 
-func (p *Project) add(e Entry, want Content) error {
-	path := p.scope.Place(e.File)
-	switch e.Kind {
-	case Block:
-		edited, err := e.Markers.Append(p.files[path].Text, want.Text)
-		p.write(e, path, edited)
-		return inFile(path, err)
-	case WholeFile:
-		p.write(e, path, want.Text)
-		return nil
+func (u *Unit) add(p Piece) error {
+	if p.InConfig() {
+		return u.addValue(p, p.wantedValue())
 	}
-	return p.addValue(e, e.In.Decode(want.Value))
+	path := p.path()
+	content := p.Want.Text
+	if p.Kind == Block {
+		appended, err := p.Markers.Append(u.snapshot.file(path).now.Text, content)
+		if err != nil {
+			return text.InFile(path, err)
+		}
+		content = appended
+	}
+	u.write(p, path, content)
+	return nil
 }
 
-func (p *Project) addValue(e Entry, decoded *jsonc.Node) error {
-	path, refusal := p.target(e)
+func (u *Unit) addValue(p Piece, decoded *jsonc.Node) error {
+	path, refusal := u.target(p)
 	if refusal != nil {
 		return refusal
 	}
-	c, err := p.configAt(path)
-	if err != nil {
-		return err
-	}
-	slot := e.In.ForNew(c.doc.Root)
-	value, container := slot.Encode(decoded, nil).Named(e.Key), e.container()
-	// Wrap the value in as much of its slot as the file lacks.
-	for ; c.doc.Root.Get(slot...) == nil; slot = slot[:len(slot)-1] {
-		container.Children = []*jsonc.Node{value}
-		value, container = container.Named(slot[len(slot)-1]), jsonc.NewObject()
-	}
-	return p.save(e, c, c.doc.Append(c.doc.Root.Get(slot...), value))
-}
-
-func (p *Project) configAt(path string) (*config, error) {
-	if i := slices.IndexFunc(p.configs, func(c *config) bool { return c.path == path }); i >= 0 {
-		return p.configs[i], nil
-	}
-	return p.load(path, opencode.NewConfig)
-}
-
-func (p *Project) update(e Entry, place Place, want Content) error {
-	if p.misplaced(e, place) != "" {
-		value := e.In.Decode(e.updated(place, want))
-		if err := p.drop(e, place); err != nil {
+	f := u.snapshot.file(path)
+	if f.doc == nil {
+		_, blank := p.Layout.NewConfig()
+		if err := f.parse(p.Layout, blank); err != nil {
 			return err
 		}
-		return p.addValue(e, value)
 	}
-	if place.Ours && p.isCurrent(e, place, want) {
-		return nil
+	root := f.doc.Tree()
+	_, slot := p.quirks().slots(p.In, root)
+	value := p.quirks().encode(slot, decoded, nil).Named(p.Key)
+	if container := root.Get(slot...); container != nil {
+		return u.save(p, path, f.doc.Insert(container, p.indexIn(slot, container), value))
 	}
-	src := p.files[place.File].Text
-	switch e.Kind {
-	case Block:
-		edited, err := e.Markers.Replace(src, place.block, want.Text)
-		p.write(e, place.File, edited)
-		return inFile(place.File, err)
-	case WholeFile:
-		p.write(e, place.File, strings.ReplaceAll(want.Text, "\n", text.EOL(src, 0)))
-		return nil
+	// Wrap the value in as much of its slot as the file lacks.
+	for wrapper := p.container(); root.Get(slot...) == nil; wrapper = jsonc.NewObject() {
+		wrapper.Children = []*jsonc.Node{value}
+		value = wrapper.Named(slot[len(slot)-1])
+		slot = slot[:len(slot)-1]
 	}
-	return p.save(e, place.config, place.config.doc.Update(place.Node, e.updated(place, want)))
+	container := root.Get(slot...)
+	return u.save(p, path, f.doc.Insert(container, len(container.Children), value))
 }
 
-func (p *Project) drop(e Entry, place Place) error {
-	if e.InConfig() {
-		return p.dropValue(e, place)
+func (u *Unit) update(p Piece, o occupant) error {
+	current := o.ours && p.isCurrent(o)
+	if !current && !p.onlyParametersDiffer(o) {
+		u.snapshot.tookUserText = true
 	}
-	rest := ""
-	if e.Kind == Block {
-		rest = block.Remove(p.files[place.File].Text, place.block)
-	}
-	if rest == "" {
-		p.discard(e, place.File, "")
-	} else {
-		p.write(e, place.File, rest)
+	switch {
+	case u.misplaced(p, o) != "":
+		value := p.quirks().decode(p.In, p.updated(o))
+		if err := u.dropValue(p, o); err != nil {
+			return err
+		}
+		return u.addValue(p, value)
+	case p.InConfig():
+		return u.updateValue(p, o)
+	case current:
+		return nil
+	case p.Kind == Block:
+		replaced, err := p.Markers.Replace(o.file.now.Text, o.block, p.Want.Text)
+		if err != nil {
+			return text.InFile(o.path, err)
+		}
+		u.write(p, o.path, replaced)
+	default:
+		u.write(p, o.path, strings.ReplaceAll(p.Want.Text, "\n", text.EOL(o.file.now.Text, 0)))
 	}
 	return nil
+}
+
+// onlyParametersDiffer reports whether an update has another explanation than that someone edited the occupant.
+func (p Piece) onlyParametersDiffer(o occupant) bool {
+	if !o.ours || p.Kind == Block {
+		return false
+	}
+	if p.Kind == WholeFile || p.File != "" {
+		return true
+	}
+	m := p.recognise(p.wantedValue())
+	return m != nil && !reflect.DeepEqual(m.addTo(Values{}), o.values)
+}
+
+// updateValue takes out the members that stand in the wrong order, since Update puts a missing one where it belongs.
+func (u *Unit) updateValue(p Piece, o occupant) error {
+	want := p.updated(o).Named(p.Key)
+	misordered := p.misordered(o)
+	if len(misordered) == 0 && o.node.Equal(want) {
+		return nil
+	}
+	for _, member := range misordered {
+		if err := o.file.doc.Remove(member); err != nil {
+			return text.InFile(o.path, err)
+		}
+	}
+	return u.save(p, o.path, o.file.doc.Update(o.node, want))
+}
+
+func (u *Unit) drop(p Piece, o occupant) error {
+	if !p.isPristine(o) {
+		u.snapshot.tookUserText = true
+	}
+	if p.InConfig() {
+		return u.dropValue(p, o)
+	}
+	rest := ""
+	if p.Kind == Block {
+		rest = block.Remove(o.file.now.Text, o.block)
+	}
+	u.write(p, o.path, rest)
+	if rest == "" {
+		o.file.discard()
+	}
+	return nil
+}
+
+// isPristine reports whether an occupant holds nothing but what petgen would write.
+func (p Piece) isPristine(o occupant) bool {
+	switch {
+	case !o.ours:
+		return false
+	case p.Kind == WholeFile, p.Kind == Element && p.File != "":
+		return true
+	case p.Want == nil:
+		return false
+	case p.Kind == Block:
+		return p.isCurrent(o)
+	}
+	return o.node.Equal(p.quirks().encode(o.slot, p.wantedValue(), nil))
 }
 
 // dropValue takes with it the containers that would be left empty, unless they still do something:
 // hold a comment, or hide an earlier key of the same name.
-func (p *Project) dropValue(e Entry, place Place) error {
-	doc, n := place.config.doc, place.Node
-	for parent := n.Parent(); parent != doc.Root; n, parent = parent, parent.Parent() {
-		if len(parent.Children) > 1 || doc.HasComment(parent) || len(parent.Parent().All(parent.Key)) > 1 || p.hidesEarlier(e, place.config) {
+func (u *Unit) dropValue(p Piece, o occupant) error {
+	configs, _ := u.snapshot.configs(p.Layout) // the occupant was found in them
+	doc, outermost := o.file.doc, o.node
+	for depth := len(o.slot); depth > 0 && !p.quirks().keepsEmpty(p, o, configs); depth-- {
+		namesakes := doc.Tree().Get(o.slot[:depth-1]...).All(o.slot[depth-1])
+		if len(namesakes) > 1 || len(namesakes[0].Children) > 1 || doc.HasComment(namesakes[0]) {
 			break
 		}
+		outermost = namesakes[0]
 	}
-	if err := p.save(e, place.config, doc.Remove(n)); err != nil {
+	if err := u.save(p, o.path, doc.Remove(outermost)); err != nil {
 		return err
 	}
-	if place.File == p.scope.DefaultConfig() && doc.String() == opencode.NewConfig {
-		p.discard(e, place.File, opencode.NewConfig)
+	if path, blank := p.Layout.NewConfig(); o.path == path && doc.String() == blank {
+		o.file.discard()
 	}
 	return nil
 }
 
-// save stores a config's text after an edit, whose error it passes on.
-func (p *Project) save(e Entry, c *config, edit error) error {
-	p.write(e, c.path, c.doc.String())
-	return inFile(c.path, edit)
+// save stores a config's text after an edit, or passes on that edit's error.
+func (u *Unit) save(p Piece, path string, editErr error) error {
+	if editErr != nil {
+		return text.InFile(path, editErr)
+	}
+	f := u.snapshot.file(path)
+	doc := f.doc
+	u.write(p, path, doc.String())
+	f.doc = doc
+	return nil
+}
+
+func (u *Unit) write(p Piece, path, content string) {
+	f := u.snapshot.file(path)
+	if len(f.edits) == 0 {
+		f.path = path
+		u.snapshot.edited = append(u.snapshot.edited, f)
+	}
+	if !slices.ContainsFunc(f.edits, func(e edit) bool { return e.unit == u }) {
+		u.edited = append(u.edited, f)
+	}
+	rank := 0
+	if p.InConfig() {
+		rank = slices.Index(p.Layout.Configs(), path)
+	}
+	f.edits = append(f.edits, edit{u, p, rank})
+	f.now.Exists, f.now.Text = true, content
+	f.doc, f.members = nil, nil
+}
+
+// discard deletes a file that holds nothing of the user's, unless a link points at it.
+func (f *file) discard() {
+	if !f.linked {
+		f.now, f.doc = File{}, nil
+	}
 }

@@ -9,100 +9,123 @@ import (
 	"petgen/internal/text"
 	"petgen/plan/block"
 	"petgen/plan/jsonc"
-	"petgen/plan/opencode"
 	"petgen/plan/stamp"
 )
 
-// Place is something that stands where an entry belongs: ours, or someone else's.
-type Place struct {
-	File   string
-	Line   int
-	Ours   bool
-	Values Values // the parameters that ours was made with
+// occupant is something that stands where a piece belongs: ours, or someone else's.
+type occupant struct {
+	path   string
+	file   *file
+	line   int
+	ours   bool
+	edited bool   // it was ours until someone changed it
+	values Values // the parameters that ours was made with
 
-	Slot opencode.Slot // in a config
-	Node *jsonc.Node
-
-	config *config
+	slot   []string // in a config: the keys that lead to its container
+	node   *jsonc.Node
+	better string // for a file's path that should be respelled
 	block  block.Block
-	edited bool // a whole file that was ours until someone changed it
 }
 
-// effective returns the one of ours that OpenCode reads last, or nil.
-func effective(places []Place) *Place {
-	for i, place := range slices.Backward(places) {
-		if place.Ours {
-			return &places[i]
+// effective returns the one of ours that the host reads last, or nil.
+func effective(occupants []occupant) *occupant {
+	var last *occupant
+	for i, o := range occupants {
+		if o.better != "" {
+			return &occupants[i] // respelled, it will stand for them all
+		}
+		if o.ours {
+			last = &occupants[i]
 		}
 	}
-	return nil
+	return last
 }
 
-// maxPlaces bounds the duplicates of one entry, since each that is dropped costs a pass over the file.
-const maxPlaces = 50
+// inEffect is effective for a piece. It is nil too if a file is invalid.
+func (u *Unit) inEffect(p Piece) *occupant {
+	occupants, _ := u.find(p)
+	return effective(occupants)
+}
 
-// find returns what holds an entry's place, in load order.
-func (p *Project) find(e Entry) (places []Place, err *text.Error) {
+// maxOccupants bounds the duplicates of one piece, since each that is dropped costs a pass over the file.
+const maxOccupants = 50
+
+// find returns what holds a piece's place, in load order.
+func (u *Unit) find(p Piece) (occupants []occupant, err *text.Error) {
+	var configs []config
+	if p.InConfig() || p.Shape != "" {
+		configs, err = u.snapshot.configs(p.Layout)
+	}
 	switch {
-	case p.broken != nil:
-		return nil, p.broken
-	case e.Kind == Block:
-		places, err = p.findBlocks(e)
-	case e.Kind == WholeFile:
-		places, err = p.findFiles(e)
+	case err != nil:
+	case p.Kind == Block:
+		occupants, err = u.findBlocks(p)
+	case p.Kind == WholeFile:
+		occupants, err = u.findFiles(p)
 	default:
-		places, err = p.findValues(e)
+		occupants, err = p.findValues(configs)
 	}
-	if len(places) > maxPlaces {
-		return nil, &text.Error{File: places[0].File, Line: places[0].Line, Cause: fmt.Sprintf(
-			"%s is repeated past the limit of %d times; delete the copies", e.describe(places[0]), maxPlaces)}
+	if len(occupants) > maxOccupants {
+		first := occupants[0]
+		return nil, &text.Error{File: first.path, Line: first.line, Cause: fmt.Sprintf(
+			"%s is repeated past the limit of %d times; delete the copies", p.describe(first), maxOccupants)}
 	}
-	return places, err
+	return occupants, err
 }
 
-func (p *Project) findValues(e Entry) ([]Place, *text.Error) {
-	var places []Place
-	for _, c := range p.configs {
-		if err := e.In.Check(c.doc, e.container().Kind); err != nil {
-			return nil, text.InFile(c.path, err)
+func (p Piece) findValues(configs []config) ([]occupant, *text.Error) {
+	var occupants []occupant
+	for _, c := range configs {
+		if obstacle, cause := c.doc.Tree().Obstacle(p.In, p.container().Kind); obstacle != nil {
+			return nil, text.InFile(c.path, c.doc.ErrorAt(obstacle, cause))
 		}
-		for _, place := range e.FindIn(p.scope, c.doc) {
-			place.File, place.config = c.path, c
-			places = append(places, place)
-		}
+		occupants = append(occupants, p.findIn(c)...)
 	}
-	return places, nil
+	return occupants, nil
 }
 
-// container returns an empty container of the kind that holds the entry.
-func (e Entry) container() *jsonc.Node {
-	if e.Kind == Element {
-		return jsonc.NewArray()
-	}
-	return jsonc.NewObject()
-}
-
-// FindIn returns what holds the place of a Member or Element in one config. Only our own elements hold a place.
-func (e Entry) FindIn(scope opencode.Scope, doc *jsonc.Doc) []Place {
-	var places []Place
-	for slot, n := range e.siblings(doc) {
-		if e.Kind == Member && n.Key != e.Key {
-			continue
+// findIn returns what holds the place of a Member or Element in one config. Only our own elements hold a place.
+func (p Piece) findIn(c config) []occupant {
+	var occupants []occupant
+	for slot, container := range p.containers(c) {
+		candidates := container.Children
+		if p.Kind == Member {
+			candidates = c.membersCalled(container, p.Key)
 		}
-		if values, ours := e.owns(scope, slot.Decode(n)); ours || e.Kind == Member {
-			places = append(places, Place{Line: doc.Line(n), Ours: ours, Values: values, Slot: slot, Node: n})
+		for _, n := range candidates {
+			o := occupant{path: c.path, file: c.file, slot: slot, node: n}
+			p.judge(&o)
+			if o.ours || p.Kind == Member {
+				o.line = c.doc.Line(n)
+				occupants = append(occupants, o)
+			}
 		}
 	}
-	return places
+	return occupants
 }
 
-// siblings yields all that is in the entry's container, in either shape.
-func (e Entry) siblings(doc *jsonc.Doc) iter.Seq2[opencode.Slot, *jsonc.Node] {
-	return func(yield func(opencode.Slot, *jsonc.Node) bool) {
-		for _, slot := range e.In.Shapes(doc.Root) {
-			if container := doc.Root.Get(slot...); container.Is(e.container().Kind) {
+// containers yields those of a config that may hold the piece, with the keys that lead to each.
+func (p Piece) containers(c config) iter.Seq2[[]string, *jsonc.Node] {
+	return func(yield func([]string, *jsonc.Node) bool) {
+		slots, _ := p.quirks().slots(p.In, c.doc.Tree())
+		for _, slot := range slots {
+			container := c.doc.Tree().Get(slot...)
+			if container.Is(p.container().Kind) && !yield(slot, container) {
+				return
+			}
+		}
+	}
+}
+
+// neighbours yields all that is in the piece's containers, judged as if it stood in the piece's place.
+func (p Piece) neighbours(configs []config) iter.Seq[occupant] {
+	return func(yield func(occupant) bool) {
+		for _, c := range configs {
+			for slot, container := range p.containers(c) {
 				for _, n := range container.Children {
-					if !yield(slot, n) {
+					o := occupant{path: c.path, file: c.file, slot: slot, node: n}
+					p.judge(&o)
+					if !yield(o) {
 						return
 					}
 				}
@@ -111,59 +134,79 @@ func (e Entry) siblings(doc *jsonc.Doc) iter.Seq2[opencode.Slot, *jsonc.Node] {
 	}
 }
 
-func (e Entry) owns(scope opencode.Scope, decoded *jsonc.Node) (Values, bool) {
-	if e.File != "" {
-		return nil, decoded.Kind == jsonc.String && scope.Refers(decoded.Text, e.File)
+// judge decides whether a value in a config is ours, and reads its parameters.
+func (p Piece) judge(o *occupant) {
+	decoded := p.decoded(*o)
+	if p.File != "" {
+		if decoded.Kind == jsonc.String {
+			o.ours, o.better = p.quirks().refers(decoded.Text, p.File)
+		}
+		return
 	}
-	if m := e.recognise(decoded); m != nil {
-		return m.addTo(Values{}), true
+	if m := p.recognise(decoded); m != nil {
+		o.ours = true
+		o.values = m.addTo(Values{})
 	}
-	return nil, false
 }
 
-func (p *Project) findBlocks(e Entry) ([]Place, *text.Error) {
-	path := p.scope.Place(e.File)
-	if err := p.files[path].Err; err != nil {
-		return nil, text.InFile(path, err)
+// decoded returns an occupant's value in the form that patterns see.
+func (p Piece) decoded(o occupant) *jsonc.Node { return p.quirks().decode(o.slot, o.node) }
+
+func (u *Unit) findBlocks(p Piece) ([]occupant, *text.Error) {
+	path := p.path()
+	f := u.snapshot.file(path)
+	if f.now.Err != nil {
+		return nil, text.InFile(path, f.now.Err)
 	}
-	blocks, err := e.Markers.Find(p.files[path].Text)
+	blocks, err := p.Markers.Find(f.now.Text)
 	if err != nil {
 		return nil, text.InFile(path, err)
 	}
-	var places []Place
+	var occupants []occupant
 	for _, b := range blocks {
 		values := Values{}
 		for line := range strings.SplitSeq(b.Body, "\n") {
-			if m := e.recognise(jsonc.NewString(line)); m != nil {
+			if m := p.recognise(jsonc.NewString(line)); m != nil {
 				m.addTo(values)
 			}
 		}
-		places = append(places, Place{File: path, Line: b.Line, Ours: true, Values: values, block: b})
+		occupants = append(occupants, occupant{path: path, file: f, line: b.Line, ours: true, values: values, block: b})
 	}
-	return places, nil
+	return occupants, nil
 }
 
-func (p *Project) findFiles(e Entry) ([]Place, *text.Error) {
-	var places []Place
-	for _, path := range slices.Backward(p.scope.Spellings(e.File)) {
-		file := p.files[path]
-		if file.Err != nil {
-			return nil, text.InFile(path, file.Err)
+func (u *Unit) findFiles(p Piece) ([]occupant, *text.Error) {
+	paths := p.quirks().paths(p.File)
+	slices.Reverse(paths) // the usual name counts as the last one read
+	var occupants []occupant
+	for _, path := range u.snapshot.distinct(paths) {
+		f := u.snapshot.file(path)
+		if f.now.Err != nil {
+			return nil, text.InFile(path, f.now.Err)
 		}
-		if !file.Exists || file.Link && file.Text == "" {
+		if !f.now.Exists || f.linked && f.now.Text == "" {
 			continue
 		}
-		place := Place{File: path, Line: 1}
-		if origin, intact := stamp.Read(file.Text); origin.Generator == p.generator {
-			place.Values = Values{}
-			for name, values := range origin.Parameters {
-				if !slices.ContainsFunc(values, func(value string) bool { return !e.Accepts(name, value) }) {
-					place.Values[name] = values
-				}
-			}
-			place.Ours, place.edited = intact, !intact
+		o := occupant{path: path, file: f, line: 1}
+		if origin, intact := stamp.Read(f.now.Text); origin.Generator == u.generator {
+			o.ours, o.edited = intact, !intact
+			o.values = p.stamped(origin)
 		}
-		places = append(places, place)
+		occupants = append(occupants, o)
 	}
-	return places, nil
+	return occupants, nil
+}
+
+// stamped returns the valid parameters of a stamp. One that it lists without a value was withheld.
+func (p Piece) stamped(origin stamp.Stamp) Values {
+	valid := Values{}
+	for name, values := range origin.Parameters {
+		switch {
+		case len(values) == 0:
+			valid[name] = []string{WithheldValue}
+		case !slices.ContainsFunc(values, func(value string) bool { return !p.IsValid(name, value) }):
+			valid[name] = values
+		}
+	}
+	return valid
 }

@@ -2,15 +2,15 @@ package plan
 
 import "petgen/plan/jsonc"
 
-// merged returns what an entry of ours should become: want in the members that the patterns
+// merged returns what a value of ours should become: want in the members that the patterns
 // name, and have in all others. So what a user added or switched off survives an update.
-func (e Entry) merged(have, want *jsonc.Node) *jsonc.Node {
-	if e.File != "" {
+func (p Piece) merged(have, want *jsonc.Node) *jsonc.Node {
+	if p.File != "" {
 		return have // any spelling of our path will do
 	}
 	ours := map[*jsonc.Node]bool{}
 	for _, n := range []*jsonc.Node{have, want} {
-		m := e.recognise(n)
+		m := p.recognise(n)
 		if m == nil {
 			return want
 		}

@@ -54,11 +54,16 @@ func ParsePattern(doc *jsonc.Doc, n *jsonc.Node, isParameter func(string) bool) 
 		if err != nil {
 			return nil, err
 		}
-		if n.Kind == jsonc.Array {
-			sub.optional, mayEnd = mayEnd, false
-		} else if !strings.HasPrefix(child.Key, "(") {
+		switch {
+		case n.Kind == jsonc.Array:
+			sub.optional = mayEnd
+			mayEnd = false
+		case strings.HasPrefix(child.Key, "("):
+			sub.keys, err = parseText(child.Key, isParameter)
+		default:
 			sub.key, sub.optional = strings.CutSuffix(child.Key, "?")
-		} else if sub.keys, err = parseText(child.Key, isParameter); err != nil {
+		}
+		if err != nil {
 			return nil, doc.ErrorAt(child, err.Error())
 		}
 		p.children = append(p.children, sub)
@@ -88,22 +93,24 @@ func parameterOf(group string) string { return strings.ReplaceAll(group, "_", "-
 
 // match is what a pattern found: parameters, and the members that it accounts for.
 type match struct {
-	accepts  func(parameter, value string) bool
+	isValid  func(parameter, value string) bool
 	captures []capture
 	claimed  []*jsonc.Node
 }
 
 type capture struct{ parameter, value string }
 
-// recognise returns the match of the first of the entry's patterns that fits, or nil.
-func (e Entry) recognise(n *jsonc.Node) *match {
-	for _, p := range e.Match {
-		if m := (&match{accepts: e.Accepts}); m.try(p, n) {
-			for parameter := range p.Sets {
-				m.captures = append(m.captures, capture{parameter, p.Sets.One(parameter)})
-			}
-			return m
+// recognise returns the match of the first of the piece's patterns that fits, or nil.
+func (p Piece) recognise(n *jsonc.Node) *match {
+	for _, pattern := range p.Match {
+		m := &match{isValid: p.IsValid}
+		if !m.try(pattern, n) {
+			continue
 		}
+		for parameter := range pattern.Sets {
+			m.captures = append(m.captures, capture{parameter, pattern.Sets.One(parameter)})
+		}
+		return m
 	}
 	return nil
 }
@@ -144,7 +151,7 @@ func (m *match) text(p *Pattern, s string) bool {
 	groups := p.regexp().FindStringSubmatch(s)
 	for i, value := range groups {
 		if name := parameterOf(p.regexp().SubexpNames()[i]); name != "" && value != "" {
-			if !m.accepts(name, value) {
+			if !m.isValid(name, value) {
 				return false
 			}
 			m.captures = append(m.captures, capture{name, value})
@@ -183,4 +190,14 @@ func (m *match) items(patterns []*Pattern, items []*jsonc.Node) bool {
 		}
 	}
 	return len(patterns) == 0 || patterns[0].optional || patterns[0].repeats
+}
+
+// Reads reports whether a match can give the value of a parameter.
+func (p *Pattern) Reads(parameter string) bool {
+	if p == nil {
+		return false
+	}
+	named := p.regexp != nil && slices.ContainsFunc(p.regexp().SubexpNames(), func(group string) bool { return parameterOf(group) == parameter })
+	return named || p.Sets[parameter] != nil || p.keys.Reads(parameter) ||
+		slices.ContainsFunc(p.children, func(child *Pattern) bool { return child.Reads(parameter) })
 }

@@ -4,55 +4,21 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"petgen/internal/text"
 )
 
-// Install returns the changes that bring every entry to Installed, in the order to write them.
-// Only with force does it replace a custom entry or drop duplicates.
-func (p *Project) Install(contents []Content, force bool) ([]Change, error) {
-	if err := p.Err(); err != nil {
-		return nil, err
+// Refusal returns what stands in the way of Install: an invalid file or, without force, a custom piece or a duplicate.
+// Ask every unit of a run before any of them edits the snapshot.
+func (u *Unit) Refusal(force bool) error {
+	if err := u.Err(); err != nil || force {
+		return err
 	}
-	if err := refusal(p.Classify(contents), force); err != nil {
-		return nil, err
-	}
-	wanted := p.wanted()
-	for i, e := range p.entries {
-		if !wanted(e) {
-			continue
-		}
-		if err := p.install(e, contents[i]); err != nil {
-			return nil, err
-		}
-	}
-	if err := p.dropAll(func(e Entry, _ Place) bool { return !wanted(e) }); err != nil {
-		return nil, err
-	}
-	// What a second run would not accept, remove could not take back either.
-	if f := worst(p.Classify(contents)); f.Status != Installed {
-		return nil, fmt.Errorf("generator %s does not recognise its own %q once written (it reads as %s); make its match fit its template",
-			p.generator, f.Name, f.Status)
-	}
-	return p.changes(), nil
-}
-
-// Remove returns the changes that take our entries out, in the order to write them.
-// Only with force does it take custom ones too.
-func (p *Project) Remove(force bool) ([]Change, error) {
-	if err := p.dropAll(func(_ Entry, place Place) bool { return place.Ours || force }); err != nil {
-		return nil, err
-	}
-	changes := p.changes()
-	slices.Reverse(changes) // no config is left naming a file that is gone
-	return changes, nil
-}
-
-func refusal(findings []Finding, force bool) error {
 	var refusals []error
-	for _, f := range findings {
+	for _, f := range u.Classify() {
 		switch {
-		case force || f.Lookalike:
+		case f.Lookalike:
 			continue
 		case f.Status == Custom:
 			f.Reason += "; move it away, or replace it with --force"
@@ -66,51 +32,119 @@ func refusal(findings []Finding, force bool) error {
 	return errors.Join(refusals...)
 }
 
-// install leaves the entry in one place: where ours is in effect, else where a custom one was, else a new one.
-func (p *Project) install(e Entry, want Content) error {
-	for {
-		places, err := p.find(e)
-		switch {
-		case err != nil:
-			return err
-		case len(places) == 0:
-			return p.add(e, want)
-		case len(places) == 1:
-			return p.update(e, places[0], want)
+// Install brings every piece of the units to Installed, and replaces whatever is in their way.
+func (s *Snapshot) Install(units ...*Unit) error {
+	s.installs = true
+	for _, u := range units {
+		if parameter := u.Lacks(); parameter != "" {
+			return fmt.Errorf("%s needs --%s, which nothing here gives back", u, parameter)
 		}
-		surplus := places[0]
-		if effective(places) == &places[0] {
-			surplus = places[1]
+		suited, unsuited := u.wanted()
+		for _, p := range suited {
+			if err := u.install(p); err != nil {
+				return err
+			}
+			if o := u.inEffect(p); o != nil && p.Kind != Element {
+				s.claims[p.address(*o)] = claim{u, p.Name}
+			}
 		}
-		if err := p.drop(e, surplus); err != nil {
+		if err := u.dropAll(unsuited, true); err != nil {
 			return err
 		}
 	}
-}
-
-// dropAll looks again after each drop, since a drop moves what follows it.
-func (p *Project) dropAll(chosen func(Entry, Place) bool) error {
-	for _, e := range p.entries {
-		for {
-			places, err := p.find(e)
-			if err != nil {
-				return err
-			}
-			i := slices.IndexFunc(places, func(place Place) bool { return chosen(e, place) })
-			if i < 0 {
-				break
-			}
-			if err := p.drop(e, places[i]); err != nil {
-				return err
-			}
+	// What a second run would not accept, remove could not take back either.
+	for _, u := range units {
+		if f := worst(u.Classify()); f.Status != Installed {
+			return u.unrecognised(f)
 		}
 	}
 	return nil
 }
 
-func inFile(path string, err error) error {
-	if err == nil {
-		return nil
+func (u *Unit) unrecognised(f Finding) error {
+	for _, e := range u.snapshot.file(f.File).edits {
+		if e.unit != u {
+			return clash(f.File, claim{u, f.Name}, claim{e.unit, e.piece.Name})
+		}
 	}
-	return text.InFile(path, err)
+	return fmt.Errorf("generator %s does not recognise its own %q once written (it reads as %s); make its match fit its template",
+		u.generator, f.Name, f.Status)
+}
+
+// address is a place that only one value or text can hold.
+type address struct {
+	file *file
+	name string
+}
+
+func (p Piece) address(o occupant) address {
+	return address{o.file, strings.Join(slices.Concat(o.slot, []string{p.Key, p.Markers.Start}), "\x00")}
+}
+
+// claim says whose piece holds an address.
+type claim struct {
+	unit  *Unit
+	piece string
+}
+
+func clash(path string, a, b claim) error {
+	return &text.Error{File: path, Cause: fmt.Sprintf(
+		"%s (%s) and %s (%s) want different things in one place; drop one of them", a.unit, a.piece, b.unit, b.piece)}
+}
+
+// install leaves the piece in one place: where ours is in effect, else where a custom one was, else a new one.
+func (u *Unit) install(p Piece) error {
+	occupants, err := u.find(p)
+	switch {
+	case err != nil:
+		return err
+	case len(occupants) == 0:
+		return u.add(p)
+	case len(occupants) == 1:
+		o := occupants[0]
+		if holder, held := u.snapshot.claims[p.address(o)]; held && (!o.ours || !p.isCurrent(o)) {
+			return clash(o.path, holder, claim{u, p.Name})
+		}
+		return u.update(p, o)
+	}
+	surplus := occupants[0]
+	if effective(occupants) == &occupants[0] {
+		surplus = occupants[1]
+	}
+	if err := u.drop(p, surplus); err != nil {
+		return err
+	}
+	return u.install(p)
+}
+
+// Remove takes the unit's pieces out. Only with force does it take custom ones too.
+func (u *Unit) Remove(force bool) error {
+	present := slices.DeleteFunc(slices.Clone(u.pieces), func(p Piece) bool { return !u.has(p) })
+	if err := u.dropAll(u.pieces, force); err != nil {
+		return err
+	}
+	for _, p := range present {
+		u.noteLeftBehind(p)
+	}
+	return nil
+}
+
+// dropAll looks again after each drop, since a drop moves what follows it.
+func (u *Unit) dropAll(pieces []Piece, customToo bool) error {
+	for _, p := range pieces {
+		for {
+			occupants, err := u.find(p)
+			if err != nil {
+				return err
+			}
+			i := slices.IndexFunc(occupants, func(o occupant) bool { return o.ours || customToo })
+			if i < 0 {
+				break
+			}
+			if err := u.drop(p, occupants[i]); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
 }

@@ -3,6 +3,7 @@ package cli
 import (
 	"cmp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/urfave/cli/v2"
@@ -22,14 +23,23 @@ type line struct {
 	help      bool
 }
 
-func asksForJSON(args []string) bool {
-	if end := slices.Index(args, "--"); end >= 0 {
-		args = args[:end]
+// asksForJSON looks ahead, since even a line that cannot be parsed gets its error as JSON. The last mention counts.
+func asksForJSON(args []string) (asks bool) {
+	for _, arg := range args {
+		if arg == "--" {
+			break
+		}
+		name, value, hasValue := strings.Cut(arg, "=")
+		if name == "--json" || name == "-json" {
+			on, err := strconv.ParseBool(value)
+			asks = !hasValue || on || err != nil
+		}
 	}
-	return slices.ContainsFunc(args, func(arg string) bool { return arg == "--json" || arg == "-json" || arg == "--json=true" })
+	return asks
 }
 
 // arrange returns the arguments as command, flags, arguments. It loads the generator, and adds its flags to the command.
+// A line that asks for help gets that as its result at once.
 func (s *session) arrange(commands []*cli.Command, common []cli.Flag) ([]string, error) {
 	l := &line{s: s, commands: commands, known: map[string]cli.Flag{}}
 	l.learn(common)
@@ -68,8 +78,9 @@ func (l *line) word(word string) error {
 		if i < 0 {
 			return usageError("unknown command %q; use one of %s", word, strings.Join(commandNames(l.choices()), ", "))
 		}
-		l.command, l.path = l.choices()[i], append(l.path, word)
-		l.s.doc.Command = strings.Join(l.path, " ")
+		l.command = l.choices()[i]
+		l.path = append(l.path, word)
+		l.s.command = strings.Join(l.path, " ")
 	case l.command.ArgsUsage != takesGenerator:
 		l.arguments = append(l.arguments, word)
 	case l.s.generator != nil:
@@ -85,13 +96,17 @@ func (l *line) useGenerator(name string) (err error) {
 	if l.command == nil || l.command.ArgsUsage != takesGenerator || l.s.generator != nil {
 		return nil
 	}
-	if l.s.generator, err = l.s.app.Load(name); err != nil {
+	l.s.generator, err = l.s.installer.Load(name)
+	if err != nil {
 		return err
 	}
-	l.s.generatorArg, l.s.doc.Generator = name, l.s.generator.Name
-	l.command.Description = l.s.generator.Name + ": " + l.s.generator.Description + ". `petgen list` shows the other generators."
+	l.s.generatorArg = name
 	flags := parameterFlags(l.command, l.s.generator)
-	l.command.Flags = append(flags, l.command.Flags...)
+	// A parameter may be older than a flag of petgen's own, and then keeps the name.
+	own := slices.DeleteFunc(l.command.Flags, func(flag cli.Flag) bool {
+		return slices.ContainsFunc(flags, func(parameter cli.Flag) bool { return parameter.Names()[0] == flag.Names()[0] })
+	})
+	l.command.Flags = slices.Concat(flags, own)
 	l.learn(flags)
 	return nil
 }
@@ -139,7 +154,8 @@ func (l *line) finish() ([]string, error) {
 	}
 	if l.help || len(l.s.args) == 0 {
 		l.s.json = false
-		return append(l.path, "--help"), nil
+		l.s.result = helpView{l.path, l.command, l.choices(), l.s.generator}
+		return nil, nil
 	}
 	if l.choices() != nil {
 		return nil, usageError("a command is needed; use one of %s", strings.Join(commandNames(l.choices()), ", "))

@@ -1,4 +1,6 @@
 // Package cli is petgen's command line: flags, output and exit codes. It is the only reader of the environment.
+//
+// A command returns its result as a view, which can print itself as text or describe itself for --json.
 package cli
 
 import (
@@ -9,7 +11,6 @@ import (
 	"os"
 	"os/signal"
 	"path/filepath"
-	"runtime"
 	"syscall"
 	"time"
 
@@ -17,8 +18,8 @@ import (
 
 	"petgen/fsguard"
 	"petgen/generate"
-	"petgen/internal/app"
-	"petgen/plan/opencode"
+	"petgen/generate/install"
+	"petgen/internal/machine"
 )
 
 // The exit codes, beside 0.
@@ -30,29 +31,40 @@ const (
 
 const signalGrace = 3 * time.Second
 
+// view is a command's result.
+type view interface {
+	print(t terminal)
+	describe(doc *document)
+}
+
+// terminal is where a view prints. Notes go to log, so that a diff on out stays a diff.
+type terminal struct {
+	out, log *stream
+	cwd      string
+}
+
 // session is one run of the program.
 type session struct {
-	app          *app.App
-	args         []string
-	out, log     *stream
-	json         bool
+	terminal
+	machine   machine.Machine
+	installer *install.Installer
+	args      []string
+	json      bool
+
+	command      string
 	generator    *generate.Generator // for the commands that take one
 	generatorArg string              // as it was named
-	doc          document            // what --json prints
-	exit         int                 // for an outcome that is no error, such as drift
+	result       view
+	exit         int // for an outcome that is no error, such as drift
 }
 
 // Main runs petgen on the process's arguments, and returns its exit code.
 func Main() int {
 	signals := make(chan context.Context, 1)
 	go func() { signals <- catchSignals() }() // it waits on a new thread, and meanwhile the generator can load
-	s := &session{args: os.Args[1:], out: newStream(os.Stdout), log: newStream(os.Stderr)}
+	s := &session{args: os.Args[1:], terminal: terminal{out: newStream(os.Stdout), log: newStream(os.Stderr)}}
 	s.json = asksForJSON(s.args)
-	var err error
-	if s.app, err = newApp(); err == nil {
-		err = s.run(signals)
-	}
-	return s.finish(err)
+	return s.finish(s.run(signals))
 }
 
 // catchSignals makes a signal only cancel: a run that is writing then finishes, or goes back.
@@ -63,48 +75,25 @@ func catchSignals() context.Context {
 	return ctx
 }
 
-func newApp() (*app.App, error) {
+func (s *session) run(signals <-chan context.Context) error {
 	cwd, err := os.Getwd()
 	if err == nil {
 		cwd, err = filepath.EvalSymlinks(cwd)
 	}
 	if err != nil {
-		return nil, fmt.Errorf("cannot find the working directory: %w", err)
+		return fmt.Errorf("cannot find the working directory: %w", err)
 	}
-	a := &app.App{Disk: fsguard.OS(), Cwd: cwd, Environ: os.Environ()}
-	path := func(variable string) string {
-		if value := os.Getenv(variable); value != "" {
-			return a.Abs(value)
-		}
-		return ""
-	}
-	disable := os.Getenv("OPENCODE_DISABLE_PROJECT_CONFIG")
-	a.Env = opencode.Env{
-		Platform:       opencode.PlatformOf(cwd),
-		XDGConfigHome:  os.Getenv("XDG_CONFIG_HOME"),
-		ConfigDir:      path("OPENCODE_CONFIG_DIR"),
-		ConfigFile:     path("OPENCODE_CONFIG"),
-		ConfigContent:  os.Getenv("OPENCODE_CONFIG_CONTENT"),
-		DisableProject: disable == "1" || disable == "true",
-	}
-	a.Env.Home, _ = os.UserHomeDir() // only --global needs one, and says so
-	// OpenCode offers this variable to keep tests off the real folder.
-	if a.Env.ManagedDir = path("OPENCODE_TEST_MANAGED_CONFIG_DIR"); a.Env.ManagedDir == "" && runtime.GOOS == "linux" {
-		a.Env.ManagedDir = "/etc/opencode"
-	}
-	return a, nil
-}
+	s.cwd = cwd
+	s.machine = machine.Machine{Disk: fsguard.OS(), Cwd: cwd, Environ: os.Environ()}
+	s.installer = install.New(s.machine.Disk, cwd, s.machine.Environ)
 
-func (s *session) run(signals <-chan context.Context) error {
 	commands, flags := s.commands()
 	args, err := s.arrange(commands, flags)
-	if err != nil {
+	if err != nil || s.result != nil {
 		return err
 	}
 	return (&cli.App{
 		Name:                      "petgen",
-		Usage:                     "merge generated entries into an OpenCode config, and take them back",
-		UsageText:                 "petgen COMMAND [GENERATOR] [flags]\npetgen COMMAND [GENERATOR] --help",
 		Commands:                  commands,
 		Writer:                    s.out,
 		ErrWriter:                 io.Discard,
@@ -114,21 +103,25 @@ func (s *session) run(signals <-chan context.Context) error {
 	}).RunContext(<-signals, append([]string{"petgen"}, args...))
 }
 
-// finish reports an error, prints the JSON document, and returns the exit code.
+// finish prints the result and any error, and returns the exit code.
 func (s *session) finish(err error) int {
 	if err != nil {
 		s.exit = exitFailed
-		if usage, ok := errors.AsType[*generate.UsageError](err); ok {
-			s.exit = exitUsage
-			if usage.Append != nil {
-				err = fmt.Errorf("%w:\n  %s", err, commandLine(append(s.args, usage.Append...)...))
-			}
-		}
-		s.doc.Error = errorOf(err)
-		s.log.line("petgen: %s", err)
 	}
-	if s.json {
-		s.printDocument()
+	if usage, ok := errors.AsType[*generate.UsageError](err); ok {
+		s.exit = exitUsage
+		if usage.Append != nil {
+			err = fmt.Errorf("%w:\n  %s", err, commandLine(append(s.args, usage.Append...)...))
+		}
+	}
+	switch {
+	case s.json:
+		s.printDocument(err)
+	case s.result != nil:
+		s.result.print(s.terminal)
+	}
+	if err != nil {
+		s.log.line("petgen: %s", err)
 	}
 	if s.out.failed != nil {
 		s.log.line("petgen: cannot write the output: %s", s.out.failed)
@@ -139,4 +132,29 @@ func (s *session) finish(err error) int {
 
 func usageError(format string, args ...any) error {
 	return &generate.UsageError{Message: fmt.Sprintf(format, args...)}
+}
+
+func (t terminal) notes(notes []string) {
+	for _, note := range notes {
+		t.log.line("Note: %s.", note)
+	}
+}
+
+// where names a root unless it is the working directory.
+func (t terminal) where(root string) string {
+	if root == t.cwd {
+		return ""
+	}
+	return " in " + root
+}
+
+// shown returns a path, which may be relative to a root, as the user can type it.
+func (t terminal) shown(root, path string) string {
+	if !filepath.IsAbs(path) && root != "" {
+		path = filepath.Join(root, path)
+	}
+	if rel, err := filepath.Rel(t.cwd, path); err == nil && filepath.IsLocal(rel) {
+		return rel
+	}
+	return path
 }

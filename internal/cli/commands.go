@@ -2,8 +2,6 @@ package cli
 
 import (
 	"github.com/urfave/cli/v2"
-
-	"petgen/internal/app"
 )
 
 const (
@@ -19,7 +17,7 @@ func (s *session) commands() ([]*cli.Command, []cli.Flag) {
 		return &cli.BoolFlag{Name: name, Usage: usage, DisableDefaultText: true}
 	}
 	var (
-		dir       = &cli.StringFlag{Name: "dir", Aliases: []string{"cwd", "C"}, Usage: "the project's root `DIR`, in place of the working directory"}
+		dir       = &cli.StringFlag{Name: "dir", Aliases: []string{"cwd", "C"}, Usage: "the project's root, in place of the working directory"}
 		json      = flag("json", "print one JSON document, for failures too")
 		dryRun    = flag("dry-run", "print the diff and write nothing")
 		check     = flag("check", "write nothing, and exit 3 if anything would change")
@@ -29,23 +27,28 @@ func (s *session) commands() ([]*cli.Command, []cli.Flag) {
 		recursive = flag("recursive", "work on every project below that has this generator's entries")
 		list      = flag("list", "show the runs that are kept")
 		probe     = flag("probe", "start our MCP server and check its tools")
+		say       = flag("say", "apply the stricter rules of the openpets_say tool too")
 	)
-	command := func(name, args, usage string, action cli.ActionFunc, flags ...cli.Flag) *cli.Command {
+	command := func(name, args, usage string, do func(*cli.Context) (view, error), flags ...cli.Flag) *cli.Command {
 		return &cli.Command{
-			Name: name, ArgsUsage: args, Args: args != "", Usage: usage, Action: action, Flags: append(flags, dir, json), HideHelpCommand: true,
+			Name: name, ArgsUsage: args, Args: args != "", Usage: usage, Flags: append(flags, dir, json), HideHelpCommand: true,
+			Action: func(c *cli.Context) (err error) {
+				s.result, err = do(c)
+				return err
+			},
 			OnUsageError: func(_ *cli.Context, err error, _ bool) error { return usageError("%s", err) },
 		}
 	}
 	speech := command("speech", "", "check or pick a message for the pet", nil)
 	speech.Subcommands = []*cli.Command{
-		command("check", "TEXT", "say whether a message is safe to show; exit 1 if not", s.speechCheck),
+		command("check", "TEXT", "say whether a message is safe to show; exit 1 if not", s.speechCheck, say),
 		command("pick", "CATEGORY", "print a phrase for an occasion", s.speechPick),
 	}
 	return []*cli.Command{
-		command("generate", takesGenerator, "install or update a generator's entries", s.action(app.Generate), dryRun, check, force, global, follow, recursive),
+		command("generate", takesGenerator, "install or update a generator's entries", s.generate, dryRun, check, force, global, follow, recursive),
 		command("preview", takesGenerator, "print the rendered pieces; reads no config", s.preview, global),
-		command("status", takesGenerator, "classify what is on disk; writes nothing", s.action(app.Status), check, global, follow, recursive),
-		command("remove", takesGenerator, "take out what a generator owns", s.action(app.Remove), dryRun, force, global, follow, recursive),
+		command("status", takesGenerator, "classify what is on disk; writes nothing", s.status, check, global, follow, recursive),
+		command("remove", takesGenerator, "take out what a generator owns", s.remove, dryRun, force, global, follow, recursive),
 		command("undo", "", "take back the last run", s.undo, list, dryRun, force, global, follow),
 		command("doctor", takesGenerator, "check that OpenCode will really load the entries", s.doctor, probe),
 		command("list", "", "show the built-in generators and their parameters", s.list),
@@ -53,5 +56,5 @@ func (s *session) commands() ([]*cli.Command, []cli.Flag) {
 		speech,
 		command("version", "", "print petgen's version", s.version),
 		command("completion", "SHELL", "print the completion script for bash, zsh or fish", s.completion),
-	}, []cli.Flag{dir, json, dryRun, check, force, global, follow, recursive, list, probe}
+	}, []cli.Flag{dir, json, dryRun, check, force, global, follow, recursive, list, probe, say}
 }

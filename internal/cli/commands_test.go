@@ -2,21 +2,48 @@ package cli
 
 import (
 	"fmt"
+	"os/exec"
 	"strings"
 	"testing"
+	"unicode/utf8"
 
 	"petgen/generate"
 )
 
-func TestNoGeneratorCanTakeOneOfOurFlags(t *testing.T) {
-	_, flags := (&session{}).commands()
-	for _, flag := range flags {
-		for _, name := range flag.Names() {
-			_, err := generate.Load("gen", func(string) (string, error) {
-				return fmt.Sprintf(`{"format": 1, "name": "g", "parameters": [{"name": %q}]}`, name), nil
-			})
-			if err == nil || !strings.Contains(err.Error(), `: "name" `) {
-				t.Errorf("--%s: %v", name, err)
+// A flag that is newer than format 1 is not among these: there a parameter keeps its name.
+func TestNoGeneratorCanTakeOneOfTheReleasedFlags(t *testing.T) {
+	for name := range strings.FieldsSeq("dir cwd C json dry-run check force global follow-symlinks recursive list probe help h") {
+		_, err := generate.Load("gen", func(string) (string, error) {
+			return fmt.Sprintf(`{"format": 1, "name": "g", "parameters": [{"name": %q}]}`, name), nil
+		})
+		if err == nil || !strings.Contains(err.Error(), `: "name" `) {
+			t.Errorf("--%s: %v", name, err)
+		}
+	}
+}
+
+func TestHelpFitsEightyColumns(t *testing.T) {
+	lines := [][]string{{}, {"list"}}
+	commands, _ := (&session{}).commands()
+	for _, command := range commands {
+		lines = append(lines, []string{command.Name, "--help"})
+		for _, sub := range command.Subcommands {
+			lines = append(lines, []string{command.Name, sub.Name, "--help"})
+		}
+	}
+	for _, name := range generate.Builtins() {
+		lines = append(lines, []string{"generate", name, "--help"})
+	}
+	for _, args := range lines {
+		cmd := exec.CommandContext(t.Context(), "petgen", args...) // TestMain put it first on PATH
+		cmd.Env = []string{"GORACE=atexit_sleep_ms=0"}
+		output, err := cmd.Output()
+		if err != nil || len(output) == 0 {
+			t.Errorf("%q printed nothing: %v", args, err)
+		}
+		for line := range strings.SplitSeq(string(output), "\n") {
+			if utf8.RuneCountInString(line) > helpWidth {
+				t.Errorf("%q: %s", args, line)
 			}
 		}
 	}

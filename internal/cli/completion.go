@@ -34,28 +34,31 @@ type completionContext struct {
 	Words              []string
 }
 
-func (s *session) completion(c *cli.Context) error {
+// scriptView is a completion script.
+type scriptView string
+
+func (v scriptView) print(t terminal)       { t.out.exact(string(v)) }
+func (v scriptView) describe(doc *document) { doc.Text = string(v) }
+
+func (s *session) completion(c *cli.Context) (view, error) {
 	shell := c.Args().First()
 	if !slices.Contains(shells, shell) {
-		return usageError("unknown shell %q; use one of %s", shell, strings.Join(shells, ", "))
+		return nil, usageError("unknown shell %q; use one of %s", shell, strings.Join(shells, ", "))
 	}
 	generators, err := builtins()
 	if err != nil {
-		return err
+		return nil, err
 	}
 	scripts, err := template.New("").Funcs(template.FuncMap{"join": strings.Join}).Parse(completionScripts)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	commands, _ := s.commands()
 	var script strings.Builder
 	if err := scripts.ExecuteTemplate(&script, shell, completionsOf(commands, generators)); err != nil {
-		return err
+		return nil, err
 	}
-	if s.doc.Text = script.String(); !s.json {
-		s.out.exact(s.doc.Text)
-	}
-	return nil
+	return scriptView(script.String()), nil
 }
 
 func completionsOf(commands []*cli.Command, generators []*generate.Generator) completions {

@@ -14,9 +14,20 @@ func unified(c plan.Change) string {
 		if !file.Exists {
 			return "/dev/null"
 		}
-		return side + "/" + c.Path
+		return diffName(side + "/" + c.Path)
 	}
 	return udiff.Unified(label("a", c.Before), label("b", c.After), c.Before.Text, c.After.Text)
+}
+
+// diffName writes a file's name as git does, since patch ends a bare name at its first space.
+func diffName(name string) string {
+	switch {
+	case strings.ContainsAny(name, "\"\\\t\n") || strings.HasSuffix(name, " "):
+		return `"` + strings.NewReplacer(`"`, `\"`, `\`, `\\`, "\t", `\t`, "\n", `\n`).Replace(name) + `"`
+	case strings.Contains(name, " "):
+		return name + "\t"
+	}
+	return name
 }
 
 // diff keeps every byte for a pipe, and is made safe and coloured for a terminal.

@@ -6,53 +6,62 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/mitchellh/go-wordwrap"
 	"github.com/urfave/cli/v2"
 
 	"petgen/generate"
-	"petgen/internal/app"
 	"petgen/plan"
 	"petgen/plan/jsonc"
 )
 
-func (s *session) preview(c *cli.Context) error {
-	req, err := s.request(c)
+// previewView is a generator's rendered pieces.
+type previewView struct {
+	pieces []plan.Piece
+	notes  []string
+}
+
+func (s *session) preview(c *cli.Context) (view, error) {
+	opts, unit, err := s.request(c)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	pieces, notes, err := s.app.Preview(c.Context, req)
-	if s.json {
-		for _, p := range pieces {
-			s.doc.Pieces = append(s.doc.Pieces, pieceOf(p))
-		}
-		s.doc.Notes = notes
-		return err
+	pieces, notes, err := s.installer.Preview(c.Context, opts, unit)
+	return previewView{pieces, notes}, err
+}
+
+func (v previewView) describe(doc *document) {
+	for _, p := range v.pieces {
+		doc.Pieces = append(doc.Pieces, pieceOf(p))
 	}
-	for i, p := range pieces {
+	doc.Notes = v.notes
+}
+
+func (v previewView) print(t terminal) {
+	conditions := map[plan.Shape]string{plan.V1: ", unless it has OpenCode 2's keys", plan.V2: ", where the config has OpenCode 2's keys"}
+	for i, p := range v.pieces {
 		where := p.File
 		if p.InConfig() {
 			where = "the config"
 		}
 		if i > 0 {
-			s.out.line("")
+			t.out.line("")
 		}
-		when := map[plan.Shape]string{plan.V1: ", unless it has OpenCode 2's keys", plan.V2: ", where the config has OpenCode 2's keys"}[p.Shape]
-		s.out.line("# %s, in %s%s\n%s", p.Name, where, when, strings.TrimSuffix(pieceText(p), "\n"))
+		t.out.line("# %s, in %s%s\n%s", p.Name, where, conditions[p.Shape], strings.TrimSuffix(pieceText(p), "\n"))
 	}
-	s.notes(notes)
-	return err
+	t.notes(v.notes)
 }
 
 // pieceText shows a piece with what surrounds it: its markers, or its way from the config's root.
-func pieceText(p app.Piece) string {
+func pieceText(p plan.Piece) string {
 	switch p.Kind {
 	case plan.Block:
-		return p.Markers.Start + "\n" + p.Text + p.Markers.End + "\n"
+		return p.Markers.Start + "\n" + p.Want.Text + p.Markers.End + "\n"
 	case plan.WholeFile:
-		return p.Text
+		return p.Want.Text
 	}
-	value := jsonc.NewObject(p.Value.Named(p.Key))
+	value := jsonc.NewObject(p.Want.Value.Named(p.Key))
 	if p.Kind == plan.Element {
-		value = jsonc.NewArray(p.Value)
+		value = jsonc.NewArray(p.Want.Value)
 	}
 	for _, key := range slices.Backward(p.In) {
 		value = jsonc.NewObject(value.Named(key))
@@ -60,15 +69,15 @@ func pieceText(p app.Piece) string {
 	return value.String()
 }
 
-func pieceOf(p app.Piece) pieceJSON {
+func pieceOf(p plan.Piece) pieceJSON {
 	piece := pieceJSON{Name: p.Name, Kind: p.Kind, Shape: p.Shape, In: p.In, Key: p.Key}
 	switch {
 	case !p.InConfig():
 		piece.File, piece.Text = p.File, pieceText(p)
-	case json.Valid([]byte(p.Value.String())):
-		piece.Value = json.RawMessage(p.Value.String())
+	case json.Valid([]byte(p.Want.Value.String())):
+		piece.Value = json.RawMessage(p.Want.Value.String())
 	default: // it has an unquoted {env:X}
-		piece.Text = p.Value.String()
+		piece.Text = p.Want.Value.String()
 	}
 	return piece
 }
@@ -85,32 +94,60 @@ func builtins() ([]*generate.Generator, error) {
 	return all, nil
 }
 
-func (s *session) list(*cli.Context) error {
+// listView is the built-in generators.
+type listView []*generate.Generator
+
+func (s *session) list(*cli.Context) (view, error) {
 	all, err := builtins()
-	for i, g := range all {
-		described := generatorJSON{Name: g.Name, Description: g.Description}
-		var rows [][]string
-		for _, p := range flagged(g) {
-			described.Parameters = append(described.Parameters, parameterJSON{p.Name, string(p.Type), p.Help, p.Accepts(), p.Default, p.Required, p.Repeat})
-			rows = append(rows, []string{"--" + p.Name, describe(p)})
-		}
-		if s.doc.Generators = append(s.doc.Generators, described); !s.json {
-			s.out.line("%s%s: %s", strings.Repeat("\n", min(i, 1)), g.Name, g.Description)
-			s.out.table("  ", rows)
-		}
-	}
-	return err
+	return listView(all), err
 }
 
-func (s *session) new(c *cli.Context) (err error) {
-	dir := c.Args().First()
-	if s.doc.Files, err = s.app.New(dir); err != nil || s.json {
-		return err
+func (v listView) describe(doc *document) {
+	for _, g := range v {
+		described := generatorJSON{Name: g.Name, Description: g.Description}
+		for _, p := range flagged(g) {
+			described.Parameters = append(described.Parameters,
+				parameterJSON{p.Name, string(p.Type), p.Help, p.Accepts(), p.Default, p.Required, p.Repeat})
+		}
+		doc.Generators = append(doc.Generators, described)
 	}
-	s.out.line("Created %s, with %s.", dir, strings.Join(s.doc.Files, " and "))
+}
+
+func (v listView) print(t terminal) {
+	for i, g := range v {
+		if i > 0 {
+			t.out.line("")
+		}
+		var rows [][2]string
+		for _, p := range flagged(g) {
+			rows = append(rows, [2]string{"--" + p.Name, describe(p)})
+		}
+		t.out.line("%s", wordwrap.WrapString(g.Name+": "+g.Description, helpWidth))
+		t.out.glossary(rows)
+	}
+}
+
+// scaffoldView is a generator that was just made.
+type scaffoldView struct {
+	dir   string
+	files []string
+}
+
+func (s *session) new(c *cli.Context) (view, error) {
+	files, err := s.installer.Scaffold(c.Args().First())
+	if err != nil {
+		return nil, err
+	}
+	return scaffoldView{c.Args().First(), files}, nil
+}
+
+func (v scaffoldView) describe(doc *document) { doc.Files = v.files }
+
+func (v scaffoldView) print(t terminal) {
+	t.out.line("Created %s, with %s.", v.dir, strings.Join(v.files, " and "))
+	dir := v.dir
 	if filepath.IsLocal(dir) {
 		dir = "./" + filepath.ToSlash(filepath.Clean(dir))
 	}
-	s.out.line("Next: `%s` shows what it renders, and `%s` installs it.", commandLine("preview", dir), commandLine("generate", dir))
-	return nil
+	t.out.line("Next: `%s` shows what it renders, and `%s` installs it.", commandLine("preview", dir), commandLine("generate", dir))
 }

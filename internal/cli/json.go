@@ -1,13 +1,11 @@
 package cli
 
 import (
-	"cmp"
 	"encoding/json"
 	"errors"
 	"time"
 
-	"petgen/internal/app"
-	"petgen/internal/text"
+	"petgen/generate/install"
 	"petgen/plan"
 )
 
@@ -17,8 +15,8 @@ type document struct {
 	Format    int    `json:"format"`
 	Command   string `json:"command,omitempty"`
 	Generator string `json:"generator,omitempty"`
-	outcome
-	Projects   []outcome       `json:"projects,omitzero"`
+	rootJSON
+	Projects   []rootJSON      `json:"projects,omitzero"`
 	Pieces     []pieceJSON     `json:"pieces,omitzero"`
 	Run        *runJSON        `json:"run,omitempty"`
 	Runs       []runJSON       `json:"runs,omitzero"`
@@ -33,7 +31,7 @@ type document struct {
 	Version    string          `json:"version,omitempty"`
 }
 
-type outcome struct {
+type rootJSON struct {
 	Root    string       `json:"root,omitempty"`
 	Status  plan.Status  `json:"status,omitempty"`
 	Entries []entryJSON  `json:"entries,omitzero"`
@@ -119,12 +117,19 @@ type parameterJSON struct {
 	Repeat   bool     `json:"repeat,omitempty"`
 }
 
-func (s *session) printDocument() {
-	s.doc.Format = 1
+func (s *session) printDocument(err error) {
+	doc := document{Format: 1, Command: s.command}
+	if s.generator != nil {
+		doc.Generator = s.generator.Name
+	}
+	if s.result != nil {
+		s.result.describe(&doc)
+	}
+	doc.Error = errorOf(err)
 	encoder := json.NewEncoder(s.out.raw)
 	encoder.SetEscapeHTML(false)
 	encoder.SetIndent("", "  ")
-	s.out.failed = encoder.Encode(s.doc)
+	s.out.failed = encoder.Encode(doc)
 }
 
 func errorOf(err error) *errorJSON {
@@ -132,7 +137,7 @@ func errorOf(err error) *errorJSON {
 		return nil
 	}
 	described := &errorJSON{Message: err.Error()}
-	if placed, ok := errors.AsType[*text.Error](err); ok {
+	if placed, ok := errors.AsType[*install.Error](err); ok {
 		described.File, described.Line, described.Column = placed.File, placed.Line, placed.Column
 	}
 	return described
@@ -142,28 +147,10 @@ func errorOf(err error) *errorJSON {
 func changesOf(changes []plan.Change, withDiff bool) []changeJSON {
 	described := make([]changeJSON, len(changes))
 	for i, c := range changes {
-		if described[i] = (changeJSON{File: c.Path, Action: verb(c)}); withDiff {
+		described[i] = changeJSON{File: c.Path, Action: verb(c)}
+		if withDiff {
 			described[i].Diff = unified(c)
 		}
 	}
 	return described
-}
-
-// outcomeOf describes the results of one scope as one.
-func outcomeOf(results []app.Result, action app.Action, withDiff bool) outcome {
-	o := outcome{Root: results[0].Root, Status: statusOf(results...), Entries: []entryJSON{}}
-	var changes []plan.Change
-	written := false
-	for _, r := range results {
-		for _, f := range r.Findings {
-			o.Entries = append(o.Entries, entryJSON{f.Name, r.Instance, f.Status, f.File, f.Line, f.Column, f.Reason, f.Lookalike})
-		}
-		changes, written = append(changes, r.Changes...), written || r.Written
-		o.Backup, o.Notes = cmp.Or(r.Backup, o.Backup), append(o.Notes, r.Notes...)
-		o.Error = cmp.Or(o.Error, errorOf(r.Err))
-	}
-	if action != app.Status {
-		o.Changes, o.Written = changesOf(changes, withDiff), &written
-	}
-	return o
 }

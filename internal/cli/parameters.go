@@ -8,9 +8,16 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"petgen/generate"
-	"petgen/internal/app"
+	"petgen/generate/install"
 	"petgen/plan"
 )
+
+// parameterCategory marks the flags that are a generator's.
+const parameterCategory = "parameters"
+
+func isParameterFlag(flag cli.Flag) bool {
+	return flag.(cli.CategorizableFlag).GetCategory() == parameterCategory
+}
 
 // flagged returns the parameters that a user can set.
 func flagged(g *generate.Generator) []*generate.Parameter {
@@ -19,22 +26,21 @@ func flagged(g *generate.Generator) []*generate.Parameter {
 
 func parameterFlags(command *cli.Command, g *generate.Generator) []cli.Flag {
 	var flags []cli.Flag
-	category := g.Name + " parameters (each from its flag, else as installed, else its default):"
 	for _, p := range flagged(g) {
 		if command.Name == "doctor" && p.Type != generate.Identity {
 			continue // it looks at what is there, and only needs to know which instance
 		}
-		usage := strings.ReplaceAll(describe(p), "`", "'") // the library reads backticks as markup
+		usage := describe(p)
 		switch {
 		case p.Type == generate.Switch:
-			flags = append(flags, &cli.BoolFlag{Name: p.Name, Usage: usage, Category: category, DisableDefaultText: true})
+			flags = append(flags, &cli.BoolFlag{Name: p.Name, Usage: usage, Category: parameterCategory, DisableDefaultText: true})
 		case p.Repeat:
-			flags = append(flags, &cli.StringSliceFlag{Name: p.Name, Usage: usage, Category: category, KeepSpace: true})
+			flags = append(flags, &cli.StringSliceFlag{Name: p.Name, Usage: usage, Category: parameterCategory, KeepSpace: true})
 		default:
-			flags = append(flags, &cli.StringFlag{Name: p.Name, Usage: usage, Category: category})
+			flags = append(flags, &cli.StringFlag{Name: p.Name, Usage: usage, Category: parameterCategory})
 		}
 		if p.Clearable() {
-			flags = append(flags, &cli.BoolFlag{Name: "no-" + p.Name, Usage: "drop the installed --" + p.Name, Category: category, DisableDefaultText: true})
+			flags = append(flags, &cli.BoolFlag{Name: "no-" + p.Name, Usage: "drop the installed --" + p.Name, Category: parameterCategory, DisableDefaultText: true})
 		}
 	}
 	return flags
@@ -57,67 +63,40 @@ func describe(p *generate.Parameter) string {
 	return p.Help + " (" + strings.Join(details, "; ") + ")"
 }
 
-// request gathers what a command's flags ask for, and validates it before anything is read.
-func (s *session) request(c *cli.Context) (req app.Request, err error) {
-	req = app.Request{
-		Target:    app.Target{Dir: c.String("dir"), Global: c.Bool("global"), FollowSymlinks: c.Bool("follow-symlinks")},
-		Generator: s.generator,
-		Flags:     plan.Values{},
-		DryRun:    c.Bool("dry-run") || c.Bool("check"),
-		Force:     c.Bool("force"),
-		Recursive: c.Bool("recursive"),
+// options reads petgen's own flags. The installer validates them.
+func options(c *cli.Context) (install.Options, error) {
+	if c.IsSet("dir") && c.String("dir") == "" {
+		return install.Options{}, usageError("--dir is empty; it accepts a folder")
 	}
-	if c.IsSet("dir") && req.Dir == "" {
-		return req, usageError("--dir is empty; it accepts a folder")
-	}
-	switch {
-	case req.Global && (req.Dir != "" || req.Recursive):
-		return req, usageError("--global has one fixed root, and so goes with neither --dir nor --recursive")
-	case req.Recursive && req.FollowSymlinks:
-		return req, usageError("--recursive follows no links; use --follow-symlinks on one project at a time")
-	case s.generator == nil:
-		return req, nil
-	}
-	for _, p := range flagged(s.generator) {
-		values, err := s.valuesOf(c, p)
-		if err != nil {
-			return req, err
-		}
-		// To remove, only the instance matters; the rest is taken so that a generate line can be reused.
-		if values != nil && (c.Command.Name != string(app.Remove) || p.Type == generate.Identity) {
-			req.Flags[p.Name] = values
-		}
-	}
-	return req, nil
+	return install.Options{
+		Dir:            c.String("dir"),
+		Global:         c.Bool("global"),
+		Recursive:      c.Bool("recursive"),
+		FollowSymlinks: c.Bool("follow-symlinks"),
+		DryRun:         c.Bool("dry-run") || c.Bool("check"),
+		Force:          c.Bool("force"),
+	}, nil
 }
 
-// valuesOf returns nil for a parameter without a flag, and no values for one that is cleared.
-func (s *session) valuesOf(c *cli.Context, p *generate.Parameter) ([]string, error) {
-	var given []string
-	switch cleared := c.Bool("no-" + p.Name); {
-	case cleared && c.IsSet(p.Name):
-		return nil, usageError("--%s and --no-%[1]s contradict each other; drop one", p.Name)
-	case cleared:
-		return []string{}, nil
-	case !c.IsSet(p.Name):
-		return nil, nil
-	case p.Type == generate.Switch:
-		given = []string{strconv.FormatBool(c.Bool(p.Name))}
-	case p.Repeat:
-		given = c.StringSlice(p.Name)
-	case p.Type == generate.Workspace && c.String(p.Name) != "":
-		given = []string{s.app.Abs(c.String(p.Name))}
-	default:
-		given = []string{c.String(p.Name)}
-	}
-	var values []string
-	for _, value := range given {
-		if err := p.Check(value); err != nil {
-			return nil, err
-		}
-		if !slices.Contains(values, value) {
-			values = append(values, value)
+// request reads the flags of a command that takes a generator.
+func (s *session) request(c *cli.Context) (install.Options, install.Unit, error) {
+	unit := install.Unit{Generator: s.generator, Flags: plan.Values{}}
+	for _, p := range flagged(s.generator) {
+		cleared := c.Bool("no-" + p.Name)
+		switch {
+		case cleared && c.IsSet(p.Name):
+			return install.Options{}, unit, usageError("--%s and --no-%[1]s contradict each other; drop one", p.Name)
+		case cleared:
+			unit.Flags[p.Name] = []string{}
+		case !c.IsSet(p.Name):
+		case p.Type == generate.Switch:
+			unit.Flags[p.Name] = []string{strconv.FormatBool(c.Bool(p.Name))}
+		case p.Repeat:
+			unit.Flags[p.Name] = c.StringSlice(p.Name)
+		default:
+			unit.Flags[p.Name] = []string{c.String(p.Name)}
 		}
 	}
-	return values, nil
+	opts, err := options(c)
+	return opts, unit, err
 }

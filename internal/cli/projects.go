@@ -7,85 +7,111 @@ import (
 	"slices"
 	"strings"
 
-	"petgen/internal/app"
+	"petgen/generate/install"
 )
 
 // progress rewrites one line of the terminal, and clears it at the end.
-func (s *session) progress(done, total int) {
-	if !s.log.terminal {
+func (t terminal) progress(done, total int) {
+	if !t.log.terminal {
 		return
 	}
 	line := fmt.Sprintf("%d of %d folders", done, total)
 	if done == total {
 		line = strings.Repeat(" ", len(line))
 	}
-	s.log.exact(line + "\r")
+	t.log.exact(line + "\r")
 }
 
-// reportProjects prints a recursive run as one table. Any failure in it fails the run.
-func (s *session) reportProjects(req app.Request, results []app.Result, showDiff bool) error {
-	top := s.app.Abs(req.Dir)
-	name := func(r app.Result) string {
-		rel, _ := filepath.Rel(top, r.Root) // every root is below top
-		return filepath.ToSlash(rel)
-	}
-	rows, failed := [][]string{{"PROJECT", "STATUS", "DETAIL"}}, 0
-	s.doc.Root, s.doc.Status, s.doc.Projects = top, statusOf(results...), []outcome{}
-	for _, r := range results {
-		if r.Err != nil {
-			failed++
+// projectsView is a recursive run, as one table.
+type projectsView struct {
+	invocation
+	install.Result
+	rows []outcomeView // one for each instance in each project
+}
+
+func newProjectsView(asked invocation, result install.Result) projectsView {
+	v := projectsView{invocation: asked, Result: result}
+	for _, project := range result.Projects {
+		if len(project.Units) == 0 {
+			v.rows = append(v.rows, outcomeView{asked, project.Result, project.Err})
 		}
-		if s.json {
-			s.doc.Projects = append(s.doc.Projects, outcomeOf([]app.Result{r}, req.Action, showDiff))
-			continue
-		}
-		label := name(r)
-		if r.Instance != "" {
-			label += " (" + r.Instance + ")"
-		}
-		rows = append(rows, []string{label, string(statusOf(r)), detail(req, r)})
-		if showDiff && r.Err == nil {
-			changes := slices.Clone(r.Changes)
-			for i := range changes {
-				changes[i].Path = path.Join(name(r), changes[i].Path)
+		for _, unit := range project.Units {
+			own := install.Result{Root: project.Root, Units: []install.Outcome{unit}, Changes: unit.Changes, Notes: project.Notes}
+			if project.Written && len(unit.Changes) > 0 {
+				own.Written = true
+				own.Backup = project.Backup
 			}
-			s.out.diff(changes)
+			v.rows = append(v.rows, outcomeView{asked, own, unit.Err})
 		}
+	}
+	return v
+}
+
+func (v projectsView) describe(doc *document) {
+	doc.Root = v.Root
+	doc.Status = statusOf(v.rows...)
+	doc.Projects = []rootJSON{}
+	for _, row := range v.rows {
+		doc.Projects = append(doc.Projects, row.json())
+	}
+}
+
+func (v projectsView) print(t terminal) {
+	table := [][]string{{"PROJECT", "STATUS", "DETAIL"}}
+	for _, row := range v.rows {
+		label := v.name(row.Root)
+		if len(row.Units) > 0 && row.Units[0].Instance != "" {
+			label += " (" + row.Units[0].Instance + ")"
+		}
+		table = append(table, []string{label, string(statusOf(row)), row.detail()})
 	}
 	switch {
-	case s.json:
-	case len(results) == 0:
-		s.out.line("No project at or below %s has %s.", top, req.Generator.Name)
-	case showDiff:
-		s.log.table("", rows)
+	case len(v.rows) == 0:
+		t.out.line("No project at or below %s has %s.", v.Root, v.generator)
+	case v.showDiff:
+		v.printDiffs(t)
+		t.log.table("", table)
 	default:
-		s.out.table("", rows)
+		t.out.table("", table)
 	}
-	if failed > 0 {
-		return fmt.Errorf("%d of %d failed; each says why above", failed, len(results))
-	}
-	return nil
 }
 
-func detail(req app.Request, r app.Result) string {
-	if r.Err != nil {
-		return strings.ReplaceAll(r.Err.Error(), "\n", ". ")
+func (v projectsView) printDiffs(t terminal) {
+	for _, project := range v.Projects {
+		changes := slices.Clone(project.Changes)
+		for i := range changes {
+			changes[i].Path = path.Join(v.name(project.Root), changes[i].Path)
+		}
+		t.out.diff(changes)
+	}
+}
+
+func (v projectsView) name(root string) string {
+	rel, _ := filepath.Rel(v.Root, root) // every root is below the top
+	return filepath.ToSlash(rel)
+}
+
+// detail says all that there is to say of one instance, on one line.
+func (v outcomeView) detail() string {
+	if v.err != nil {
+		return strings.ReplaceAll(v.err.Error(), "\n", ". ")
 	}
 	var parts []string
-	for _, c := range r.Changes {
-		if r.Written {
+	for _, c := range v.Changes {
+		if v.Written {
 			parts = append(parts, verb(c)+" "+c.Path)
 		} else {
 			parts = append(parts, c.Path+" would be "+verb(c))
 		}
 	}
-	if r.Backup != "" {
-		parts = append(parts, "backup in "+r.Backup)
+	if v.Backup != "" {
+		parts = append(parts, "backup in "+v.Backup)
 	}
-	for _, f := range r.Findings {
-		if req.Action == app.Status && f.Reason != "" && !f.Lookalike {
+	unit := v.Units[0]
+	for _, f := range unit.Findings {
+		if v.command == statusCommand && f.Reason != "" && !f.Lookalike {
 			parts = append(parts, f.Name+": "+f.Reason)
 		}
 	}
-	return strings.Join(slices.Concat(parts, remarks(req, r), r.Notes), "; ")
+	return strings.Join(slices.Concat(parts, v.remarks(unit), unit.Notes, v.Notes), "; ")
 }

@@ -1,54 +1,108 @@
 package cli
 
 import (
-	"cmp"
+	"context"
 	"runtime/debug"
 	"slices"
 
 	"github.com/urfave/cli/v2"
 
-	"petgen/internal/app"
+	"petgen/generate/install"
 	"petgen/plan"
 )
 
-// action returns the command that generates, removes or reports.
-func (s *session) action(action app.Action) cli.ActionFunc {
-	return func(c *cli.Context) error {
-		req, err := s.request(c)
-		if err != nil {
-			return err
-		}
-		if req.Action = action; req.Recursive {
-			debug.SetGCPercent(400) // little lives on from one project to the next, so the collector would never rest
-			req.Progress = s.progress
-		}
-		results := s.app.Run(c.Context, req)
-		if c.Bool("check") && slices.ContainsFunc(results, func(r app.Result) bool { return statusOf(r) != plan.Installed }) {
-			s.exit = exitDrift
-		}
-		if req.Recursive {
-			return s.reportProjects(req, results, c.Bool("dry-run"))
-		}
-		for _, r := range results {
-			err = cmp.Or(err, r.Err)
-		}
-		if s.json {
-			s.doc.outcome = outcomeOf(results, action, c.Bool("dry-run"))
-			return err
-		}
-		for _, r := range results {
-			s.report(req, r, c.Bool("dry-run"))
-		}
-		return err
+// The commands that work on a unit.
+const (
+	generateCommand = "generate"
+	statusCommand   = "status"
+	removeCommand   = "remove"
+)
+
+// invocation is what the view of such a command needs to know of the command line.
+type invocation struct {
+	command      string
+	options      install.Options
+	showDiff     bool
+	generator    string
+	generatorArg string
+}
+
+func (s *session) generate(c *cli.Context) (view, error) { return s.runUnit(c, s.installer.Install) }
+func (s *session) status(c *cli.Context) (view, error)   { return s.runUnit(c, s.installer.Status) }
+func (s *session) remove(c *cli.Context) (view, error)   { return s.runUnit(c, s.installer.Remove) }
+
+type installerCall func(context.Context, install.Options, ...install.Unit) (install.Result, error)
+
+func (s *session) runUnit(c *cli.Context, call installerCall) (view, error) {
+	opts, unit, err := s.request(c)
+	if err != nil {
+		return nil, err
+	}
+	if opts.Recursive {
+		debug.SetGCPercent(400) // little lives on from one project to the next, so the collector would never rest
+		opts.Progress = s.progress
+	}
+	result, err := call(c.Context, opts, unit)
+	if result.Root == "" {
+		return nil, err
+	}
+	asked := invocation{s.command, opts, c.Bool("dry-run"), s.generator.Name, s.generatorArg}
+	if opts.Recursive {
+		projects := newProjectsView(asked, result)
+		s.check(c, slices.ContainsFunc(projects.rows, func(row outcomeView) bool { return !row.isInstalled() }))
+		return projects, err
+	}
+	outcome := outcomeView{asked, result, err}
+	s.check(c, !outcome.isInstalled())
+	return outcome, err
+}
+
+func (s *session) check(c *cli.Context, drifted bool) {
+	if c.Bool("check") && drifted {
+		s.exit = exitDrift
 	}
 }
 
-func statusOf(results ...app.Result) plan.Status {
+// statusOf returns the worst status of all that the views hold.
+func statusOf(views ...outcomeView) plan.Status {
 	var findings []plan.Finding
-	for _, r := range results {
-		if findings = append(findings, r.Findings...); r.Err != nil && r.Findings == nil {
+	for _, v := range views {
+		if v.err != nil && len(v.Units) == 0 {
 			return plan.Error
+		}
+		for _, unit := range v.Units {
+			if unit.Status() == plan.Error {
+				return plan.Error
+			}
+			findings = append(findings, unit.Findings...)
 		}
 	}
 	return plan.Overall(findings)
+}
+
+// commandFor returns another command for the same generator, instance and folder, as the user named them.
+func (asked invocation) commandFor(command, instance string) string {
+	args := []string{command}
+	if asked.generatorArg != defaultGenerator {
+		args = append(args, asked.generatorArg)
+	}
+	if instance != "" {
+		args = append(args, "--name", instance)
+	}
+	return commandLine(append(args, rootFlags(install.Options{Dir: asked.options.Dir})...)...)
+}
+
+// rootFlags returns the flags that bring another command to the same files.
+func rootFlags(opts install.Options) []string {
+	var flags []string
+	if opts.Dir != "" {
+		flags = append(flags, "--dir", opts.Dir)
+	}
+	if opts.Global {
+		flags = append(flags, "--global")
+	}
+	if opts.FollowSymlinks {
+		flags = append(flags, "--follow-symlinks")
+	}
+	return flags
 }

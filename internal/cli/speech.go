@@ -9,25 +9,43 @@ import (
 	"petgen/speech"
 )
 
-func (s *session) speechCheck(c *cli.Context) error {
-	reason, rejected := errors.AsType[speech.Reason](speech.Validate(c.Args().First()))
-	s.doc.OK, s.doc.Reason = new(!rejected), string(reason)
-	verdict := "ok"
+// verdictView is the rule that a message breaks, or "".
+type verdictView speech.Reason
+
+func (s *session) speechCheck(c *cli.Context) (view, error) {
+	validate := speech.Validate
+	if c.Bool("say") {
+		validate = speech.ValidateSay
+	}
+	reason, rejected := errors.AsType[speech.Reason](validate(c.Args().First()))
 	if rejected {
-		s.exit, verdict = exitFailed, reason.Error()
+		s.exit = exitFailed
 	}
-	if !s.json {
-		s.out.line("%s", verdict)
-	}
-	return nil
+	return verdictView(reason), nil
 }
 
-func (s *session) speechPick(c *cli.Context) (err error) {
-	if s.doc.Text, err = speech.Pick(speech.Category(c.Args().First()), rand.IntN); err != nil {
-		return usageError("%s", err)
-	}
-	if !s.json {
-		s.out.line("%s", s.doc.Text)
-	}
-	return nil
+func (v verdictView) describe(doc *document) {
+	doc.OK = new(v == "")
+	doc.Reason = string(v)
 }
+
+func (v verdictView) print(t terminal) {
+	if v == "" {
+		t.out.line("ok")
+	} else {
+		t.out.line("%s", speech.Reason(v).Error())
+	}
+}
+
+type phraseView string
+
+func (s *session) speechPick(c *cli.Context) (view, error) {
+	phrase, err := speech.Pick(speech.Category(c.Args().First()), rand.IntN)
+	if err != nil {
+		return nil, usageError("%s", err)
+	}
+	return phraseView(phrase), nil
+}
+
+func (v phraseView) describe(doc *document) { doc.Text = string(v) }
+func (v phraseView) print(t terminal)       { t.out.line("%s", v) }

@@ -6,58 +6,77 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"petgen/internal/app"
+	"petgen/fsguard"
+	"petgen/generate/install"
 )
 
-func (s *session) undo(c *cli.Context) error {
-	req, err := s.request(c)
+func (s *session) undo(c *cli.Context) (view, error) {
+	opts, err := options(c)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	if c.Bool("list") {
-		return s.listRuns(c, req.Target)
+		runs, err := s.installer.Runs(c.Context, opts)
+		return runsView{runs, err != nil}, err
 	}
-	r, err := s.app.Undo(c.Context, req.Target, req.DryRun, req.Force)
-	switch {
-	case s.json:
-		s.doc.outcome = outcome{Root: r.Root, Changes: changesOf(r.Changes, req.DryRun), Written: &r.Written, Backup: r.Backup, Notes: r.Notes}
-		if s.doc.Drift = changesOf(r.Drift, true); r.Run.ID != "" {
-			s.doc.Run = new(runJSON(r.Run))
-		}
-		return err
-	case err != nil:
-		s.out.diff(r.Drift)
-		return err
-	case req.DryRun:
-		s.out.diff(r.Changes)
-		s.log.line("Dry run: nothing was written.")
-		return nil
-	}
-	s.out.line("Took back run %s (%s)%s:", r.Run.ID, r.Run.Command, s.where(r.Result))
-	s.listChanges(r.Result)
-	if r.Backup != "" {
-		s.out.line("The files as they were just now are in %s.", s.shown(r.Result, r.Backup))
-	}
-	s.notes(r.Notes)
-	return nil
+	undone, err := s.installer.Undo(c.Context, opts)
+	return undoView{undone, opts.DryRun, err != nil}, err
 }
 
-func (s *session) listRuns(c *cli.Context, target app.Target) error {
-	runs, err := s.app.Runs(c.Context, target)
+type undoView struct {
+	install.Undone
+	dryRun, failed bool
+}
+
+func (v undoView) describe(doc *document) {
+	doc.rootJSON = rootJSON{Root: v.Root, Changes: changesOf(v.Changes, v.dryRun), Written: &v.Written, Backup: v.Backup, Notes: v.Notes}
+	doc.Drift = changesOf(v.Drift, true)
+	if v.Run.ID != "" {
+		doc.Run = new(runJSON(v.Run))
+	}
+}
+
+func (v undoView) print(t terminal) {
+	switch {
+	case v.failed:
+		t.out.diff(v.Drift)
+	case v.dryRun:
+		t.dryRun(v.Changes)
+	default:
+		t.out.line("Took back run %s (%s)%s:", v.Run.ID, v.Run.Command, t.where(v.Root))
+		t.listChanges(v.Changes)
+		if v.Backup != "" {
+			t.out.line("The files as they were just now are in %s.", t.shown(v.Root, v.Backup))
+		}
+		t.notes(v.Notes)
+	}
+}
+
+// runsView is the runs that are kept, as far as they could be read.
+type runsView struct {
+	runs   []fsguard.Run
+	failed bool
+}
+
+func (v runsView) describe(doc *document) {
+	doc.Runs = []runJSON{}
+	for _, run := range v.runs {
+		doc.Runs = append(doc.Runs, runJSON(run))
+	}
+}
+
+func (v runsView) print(t terminal) {
 	rows := [][]string{{"RUN", "TIME", "COMMAND", "FILES"}}
-	s.doc.Runs = []runJSON{}
-	for _, run := range runs {
-		if s.doc.Runs = append(s.doc.Runs, runJSON(run)); run.Saved {
+	for _, run := range v.runs {
+		if run.Saved {
 			run.Command += " (a backup only)"
 		}
 		rows = append(rows, []string{run.ID, run.Time.Local().Format(time.DateTime), run.Command, strings.Join(run.Files, ", ")})
 	}
 	switch {
-	case s.json:
-	case len(runs) > 0:
-		s.out.table("", rows)
-	case err == nil:
-		s.out.line("No run is kept here.")
+	case len(v.runs) > 0:
+		t.out.table("", rows)
+	case !v.failed:
+		t.out.line("No run is kept here.")
 	}
-	return err
 }

@@ -10,13 +10,14 @@ import (
 // release is set by the release build. Any other build goes by what the Go toolchain recorded.
 var release string
 
-func (s *session) version(*cli.Context) error {
-	s.doc.Version = release
+type versionView string
+
+func (v versionView) describe(doc *document) { doc.Version = string(v) }
+func (v versionView) print(t terminal)       { t.out.line("petgen %s", v) }
+
+func (s *session) version(*cli.Context) (view, error) {
 	if info, ok := debug.ReadBuildInfo(); ok && release == "" {
-		s.doc.Version = strings.TrimPrefix(info.Main.Version, "v")
+		return versionView(strings.TrimPrefix(info.Main.Version, "v")), nil
 	}
-	if !s.json {
-		s.out.line("petgen %s", s.doc.Version)
-	}
-	return nil
+	return versionView(release), nil
 }

@@ -1,6 +1,7 @@
 package doctor
 
 import (
+	"cmp"
 	"fmt"
 	"path/filepath"
 	"slices"
@@ -140,8 +141,10 @@ func (v *view) judgeLoser(e plan.Entry, loser, winner claim) Check {
 func (v *view) checkPins(e plan.Entry, winner claim) {
 	for _, p := range v.Generator.Parameters {
 		for _, report := range p.Reports {
-			if report.Version == winner.place.Values.One(p.Name) && report.FailsOn == v.version {
-				v.add(winner.check(e, Warn, fmt.Sprintf("%s@%s %s", p.Package, report.Version, report.Text), v.installFix()+" --"+p.Name+" VERSION"))
+			pin := winner.place.Values.One(p.Name)
+			if report.Covers(pin) && report.FailsOn == v.version {
+				fix := v.installFix() + " --" + p.Name + " " + cmp.Or(report.Try, "VERSION")
+				v.add(winner.check(e, Warn, fmt.Sprintf("%s@%s %s", p.Package, pin, report.Text), fix))
 			}
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"petgen/internal/testkit"
+	"petgen/internal/text"
 )
 
 func nodesOf(n *Node) []*Node {
@@ -33,7 +34,7 @@ func FuzzEdits(f *testing.F) {
 	f.Fuzz(func(t *testing.T, src, valueSrc string, pick uint16) {
 		original, err := Parse(src)
 		value, valueErr := Parse(valueSrc)
-		if err != nil || valueErr != nil || strings.Count(src+valueSrc, "[")+strings.Count(src+valueSrc, "{") >= maxDepth {
+		if err != nil || valueErr != nil || strings.Count(src+valueSrc, "[")+strings.Count(src+valueSrc, "{") >= text.MaxDepth {
 			return
 		}
 		src = original.String()

@@ -8,10 +8,11 @@ import (
 
 // Append adds a copy of child to the end of a container.
 func (d *Doc) Append(container, child *Node) error {
-	return d.insert(container, len(container.Children), child)
+	return d.Insert(container, len(container.Children), child)
 }
 
-func (d *Doc) insert(container *Node, index int, child *Node) error {
+// Insert adds a copy of child to a container, ahead of the child at index.
+func (d *Doc) Insert(container *Node, index int, child *Node) error {
 	child = copyFor(container, child, child.Key)
 	var splices []splice
 	switch {

@@ -1,20 +1,16 @@
 package jsonc
 
 import (
-	"fmt"
 	"strings"
 
 	"petgen/internal/text"
 )
 
-// maxDepth bounds nesting, because the parser recurses and a stack overflow cannot be recovered from.
-const maxDepth = 200
-
 type span struct{ start, end int }
 
 // mask returns a copy of src that hujson can parse, and the comments' places. hujson rejects
-// several things that OpenCode accepts; each is replaced by bytes of the same length, so offsets stay true.
-func mask(src string) (masked []byte, comments []span, err error) {
+// several things that hosts accept; each is replaced by bytes of the same length, so offsets stay true.
+func (d Dialect) mask(src string) (masked []byte, comments []span, err error) {
 	masked = []byte(src)
 	i, depth := 0, 0
 	if strings.HasPrefix(src, text.BOM) {
@@ -25,7 +21,7 @@ func mask(src string) (masked []byte, comments []span, err error) {
 		rest, n := src[i:], 1
 		switch rest[0] {
 		case '"':
-			n = maskString(rest, masked[i:])
+			n = d.maskString(rest, masked[i:])
 		case '/':
 			length, closed := commentLength(rest)
 			if !closed {
@@ -37,11 +33,14 @@ func mask(src string) (masked []byte, comments []span, err error) {
 				comments = append(comments, span{i, i + n})
 			}
 		case '{', '[':
-			if length := placeholderLength(rest); length > 0 {
+			if length := d.placeholderLength(rest); length > 0 {
 				n = length
 				fill(masked[i:i+n], '1')
-			} else if depth++; depth > maxDepth {
-				return nil, nil, text.ErrorAt(src, i, fmt.Sprintf("nested deeper than the limit of %d levels; flatten it", maxDepth))
+				break
+			}
+			depth++
+			if depth > text.MaxDepth {
+				return nil, nil, text.ErrorAt(src, i, text.TooDeep)
 			}
 		case '}', ']':
 			depth--
@@ -51,9 +50,9 @@ func mask(src string) (masked []byte, comments []span, err error) {
 	return masked, comments, nil
 }
 
-// maskString returns the length of the string that s starts with. OpenCode substitutes a
+// maskString returns the length of the string that s starts with. A host substitutes a
 // placeholder before it parses, so a Windows path inside one holds no escapes.
-func maskString(s string, masked []byte) int {
+func (d Dialect) maskString(s string, masked []byte) int {
 	for i := 1; i < len(s); i++ {
 		switch s[i] {
 		case '"':
@@ -61,7 +60,7 @@ func maskString(s string, masked []byte) int {
 		case '\\':
 			i++
 		case '{':
-			if n := placeholderLength(s[i:]); n > 0 {
+			if n := d.placeholderLength(s[i:]); n > 0 {
 				copy(masked[i:], strings.ReplaceAll(s[i:i+n], `\`, "/"))
 				i += n - 1
 			}
@@ -73,7 +72,8 @@ func maskString(s string, masked []byte) int {
 func commentLength(s string) (n int, closed bool) {
 	switch {
 	case strings.HasPrefix(s, "//"):
-		if n = strings.IndexAny(s, "\r\n"); n < 0 {
+		n = strings.IndexAny(s, "\r\n")
+		if n < 0 {
 			n = len(s)
 		}
 	case strings.HasPrefix(s, "/*"):
@@ -81,16 +81,6 @@ func commentLength(s string) (n int, closed bool) {
 		return n + 4, n >= 0
 	}
 	return n, true
-}
-
-func placeholderLength(s string) int {
-	if !strings.HasPrefix(s, "{env:") && !strings.HasPrefix(s, "{file:") {
-		return 0
-	}
-	if n := 1 + strings.IndexAny(s[1:], "{}\"\r\n"); s[n] == '}' {
-		return n + 1
-	}
-	return 0
 }
 
 func fill(b []byte, c byte) {

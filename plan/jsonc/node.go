@@ -1,7 +1,6 @@
-// Package jsonc reads the JSON dialect that OpenCode reads, and edits it without loss.
+// Package jsonc reads JSON as agents read it, and edits it without loss.
 //
-// The dialect is JSON with comments, trailing commas, a BOM, and unquoted
-// {env:X} or {file:p} placeholders. A blank file counts as {}.
+// It takes comments, trailing commas, a BOM, and the placeholders of a Dialect, quoted or not. A blank file counts as {}.
 //
 // Edits splice bytes; nothing is ever reprinted. They obey three laws:
 //   - Append only inserts bytes, in the style of the text around it.
@@ -10,8 +9,11 @@
 package jsonc
 
 import (
+	"fmt"
+	"iter"
 	"maps"
 	"slices"
+	"strings"
 )
 
 // Kind is the type of a value.
@@ -34,10 +36,11 @@ type Node struct {
 	Text     string // a String decoded; a Scalar or Placeholder as written
 	Children []*Node
 
+	hollow                bool   // the last edit left this container's text alone
+	placeholders          uint32 // how many of those in a String are live
 	spelling, keySpelling string // as written, so that copies keep their escapes
 	parent                *Node
-	head, start, end      int  // offsets; head is the key's, or start where there is no key
-	hollow                bool // the last edit left this container's text alone
+	head, start, end      int // offsets; head is the key's, or start where there is no key
 }
 
 // NewString returns a string value.
@@ -51,7 +54,7 @@ func NewObject(members ...*Node) *Node { return &Node{Kind: Object, Children: me
 
 // Named returns a deep copy of n under the given key.
 func (n *Node) Named(key string) *Node {
-	c := &Node{Kind: n.Kind, Key: key, Text: n.Text, spelling: n.spelling}
+	c := &Node{Kind: n.Kind, Key: key, Text: n.Text, spelling: n.spelling, placeholders: n.placeholders}
 	if key == n.Key {
 		c.keySpelling = n.keySpelling
 	}
@@ -80,24 +83,47 @@ func (n *Node) All(key string) []*Node {
 	return members
 }
 
-// Get follows keys down from n, or returns nil. Of duplicate keys the last wins, as in OpenCode.
+// Get follows keys down from n, or returns nil. Of duplicate keys the last wins, as in every host.
 func (n *Node) Get(keys ...string) *Node {
 	for _, key := range keys {
-		members := n.All(key)
-		if len(members) == 0 {
-			return nil
-		}
-		n = members[len(members)-1]
+		n = n.member(key)
 	}
 	return n
 }
 
+func (n *Node) member(key string) *Node {
+	if n.Is(Object) {
+		for _, child := range slices.Backward(n.Children) {
+			if child.Key == key {
+				return child
+			}
+		}
+	}
+	return nil
+}
+
+// Obstacle returns the value that keeps keys from leading to a container of the given kind, and what is wrong with it.
+// A key that is absent is no obstacle.
+func (n *Node) Obstacle(keys []string, kind Kind) (*Node, string) {
+	for depth := 1; depth <= len(keys); depth++ {
+		want, words := Object, "an object; write it as { }"
+		if depth == len(keys) && kind == Array {
+			want, words = kind, "an array; write it as [ ]"
+		}
+		if found := n.Get(keys[:depth]...); found != nil && found.Kind != want {
+			return found, fmt.Sprintf("%q must be %s or delete it", strings.Join(keys[:depth], "."), words)
+		}
+	}
+	return nil, ""
+}
+
 // Equal reports whether two values mean the same, whatever their spelling and the order of their keys.
+// A placeholder that is live does not mean the same as one that is escaped.
 func (n *Node) Equal(other *Node) bool {
 	if n == nil || other == nil {
 		return n == other
 	}
-	if n.Kind != other.Kind || n.Text != other.Text {
+	if n.Kind != other.Kind || n.Text != other.Text || n.placeholders != other.placeholders {
 		return false
 	}
 	if n.Kind != Object {
@@ -115,3 +141,12 @@ func (n *Node) members() map[string]*Node {
 }
 
 func (n *Node) isContainer() bool { return n.Kind == Object || n.Kind == Array }
+
+// Descend yields n and every value inside it, parents first.
+func (n *Node) Descend() iter.Seq[*Node] {
+	return func(yield func(*Node) bool) { n.descend(yield) }
+}
+
+func (n *Node) descend(yield func(*Node) bool) bool {
+	return yield(n) && !slices.ContainsFunc(n.Children, func(child *Node) bool { return !child.descend(yield) })
+}

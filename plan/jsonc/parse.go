@@ -17,6 +17,7 @@ type Doc struct {
 	// Blank reports that the file held no value, so that Root is a {} added to its end.
 	Blank bool
 
+	dialect    Dialect
 	src        string
 	masked     []byte
 	comments   []span
@@ -25,47 +26,50 @@ type Doc struct {
 }
 
 // Parse reads src. Its errors have a line and column, and never quote the input.
-func Parse(src string) (*Doc, error) {
+func (d Dialect) Parse(src string) (*Doc, error) {
 	if err := text.CheckEncoding(src); err != nil {
 		return nil, err
 	}
-	masked, comments, err := mask(src)
+	masked, comments, err := d.mask(src)
 	if err != nil {
 		return nil, err
 	}
 	if len(bytes.Trim(masked, whitespace)) == 0 {
-		return parseBlank(src)
+		return d.parseBlank(src)
 	}
-	root, err := parseTree(src, masked)
+	root, err := d.parseTree(src, masked)
 	if err != nil {
 		return nil, err
 	}
-	return &Doc{Root: root, src: src, masked: masked, comments: comments}, nil
+	return &Doc{Root: root, dialect: d, src: src, masked: masked, comments: comments}, nil
 }
 
-func parseTree(src string, masked []byte) (*Node, error) {
+func (d Dialect) parseTree(src string, masked []byte) (*Node, error) {
 	value, err := hujson.Parse(masked)
 	if err != nil {
 		return nil, syntaxError(src, masked, err)
 	}
 	root := &Node{}
-	root.build(src, &value)
+	root.build(d, src, &value)
 	return root, nil
 }
 
-func parseBlank(src string) (*Doc, error) {
+func (d Dialect) parseBlank(src string) (*Doc, error) {
 	eol := text.EOL(src, len(src))
 	if strings.TrimPrefix(src, text.BOM) == "" || text.TrailingEOL(src) != "" {
 		src += "{}" + eol
 	} else {
 		src += eol + "{}"
 	}
-	d, err := Parse(src)
+	doc, err := d.Parse(src)
 	if err == nil {
-		d.Blank = true
+		doc.Blank = true
 	}
-	return d, err
+	return doc, err
 }
+
+// Tree returns Root.
+func (d *Doc) Tree() *Node { return d.Root }
 
 // String returns the file's text, with the edits made so far.
 func (d *Doc) String() string { return d.src }
@@ -86,27 +90,28 @@ func (d *Doc) ErrorAt(n *Node, cause string) error { return text.ErrorAt(d.src, 
 // HasComment reports whether a comment stands anywhere between n's key and its end.
 func (d *Doc) HasComment(n *Node) bool { return len(d.commentsIn(n.head, n.end)) > 0 }
 
-func (n *Node) build(src string, v *hujson.Value) {
+func (n *Node) build(d Dialect, src string, v *hujson.Value) {
 	n.head, n.start, n.end = v.StartOffset, v.StartOffset, v.EndOffset
 	switch value := v.Value.(type) {
 	case *hujson.Object:
 		n.Kind = Object
 		for i, child := range n.makeChildren(len(value.Members)) {
 			member := &value.Members[i]
-			child.build(src, &member.Value)
+			child.build(d, src, &member.Value)
 			child.head = member.Name.StartOffset
 			child.keySpelling, child.Key = decode(src, &member.Name)
 		}
 	case *hujson.Array:
 		n.Kind = Array
 		for i, child := range n.makeChildren(len(value.Elements)) {
-			child.build(src, &value.Elements[i])
+			child.build(d, src, &value.Elements[i])
 		}
 	default:
 		n.spelling, n.Text = decode(src, v)
 		switch n.spelling[0] {
 		case '"':
 			n.Kind = String
+			n.placeholders = uint32(len(d.Placeholders(n)))
 		case '{':
 			n.Kind = Placeholder
 		default:

@@ -3,6 +3,8 @@ package jsonc
 import (
 	"strings"
 	"testing"
+
+	"petgen/internal/text"
 )
 
 func TestErrorsGiveThePlaceAndNeverTheInput(t *testing.T) {
@@ -43,5 +45,5 @@ func TestReadsAsOpenCodeDoes(t *testing.T) {
 	if a := d.Root.Get("a"); a.Text != "2" || d.Line(a) != 2 || d.Root.Get("b").Text != "\xff" {
 		t.Errorf("got %s", d.Root)
 	}
-	parse(t, strings.Repeat("[", maxDepth)+strings.Repeat("]", maxDepth))
+	parse(t, strings.Repeat("[", text.MaxDepth)+strings.Repeat("]", text.MaxDepth))
 }

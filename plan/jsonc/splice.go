@@ -31,13 +31,13 @@ func (d *Doc) apply(splices []splice) error {
 	edited.WriteString(d.src[done:])
 
 	src := edited.String()
-	masked, comments, err := mask(src)
+	masked, comments, err := d.dialect.mask(src)
 	if err != nil {
 		return fmt.Errorf("the edit would leave the file invalid: %w", err)
 	}
 	r := reparse{old: d.masked, hollowed: bytes.Clone(masked), splices: splices}
 	r.hollow(d.Root)
-	fresh, err := parseTree(src, r.hollowed)
+	fresh, err := d.dialect.parseTree(src, r.hollowed)
 	if err != nil || len(comments) != len(d.comments) || !d.Root.adopt(fresh) {
 		return errors.New("the edit would change more than was meant; this is a bug in petgen")
 	}
@@ -90,7 +90,8 @@ func (n *Node) adopt(fresh *Node) bool {
 	if len(n.Children) != len(fresh.Children) {
 		return false
 	}
-	n.head, n.start, n.end, n.spelling, n.keySpelling = fresh.head, fresh.start, fresh.end, fresh.spelling, fresh.keySpelling
+	n.head, n.start, n.end = fresh.head, fresh.start, fresh.end
+	n.spelling, n.keySpelling, n.placeholders = fresh.spelling, fresh.keySpelling, fresh.placeholders
 	for i, child := range n.Children {
 		child.parent = n
 		if !child.adopt(fresh.Children[i]) {

@@ -4,12 +4,11 @@ import (
 	"maps"
 	"slices"
 	"strings"
-
-	"github.com/tailscale/hujson"
 )
 
 // style is how a file's author writes JSON.
 type style struct {
+	dialect       Dialect
 	indent        string // one level
 	colon         string // between a key and its value
 	space         string // after a comma within a line
@@ -19,9 +18,6 @@ type style struct {
 }
 
 var plainStyle = style{indent: "  ", colon: ": ", space: " ", padding: " "}
-
-// String returns the value as indented JSON.
-func (n *Node) String() string { return plainStyle.print(n, "\n") }
 
 // tally counts the places that show a habit against those that do not.
 type tally int
@@ -73,7 +69,8 @@ func (d *Doc) style() *style {
 	visit(d.Root)
 
 	s := style{
-		indent: commonest(indents, plainStyle.indent), colon: commonest(colons, plainStyle.colon),
+		dialect: d.dialect,
+		indent:  commonest(indents, plainStyle.indent), colon: commonest(colons, plainStyle.colon),
 		trailingComma: trailing > 0, tallArrays: tall > 0,
 	}
 	roomy := strings.HasSuffix(s.colon, " ")
@@ -102,7 +99,7 @@ func (s *style) printIn(parent, n *Node, newline string) string {
 	if parent.Kind == Array {
 		return s.printValueIn(parent, n, newline)
 	}
-	return spell(n.keySpelling, n.Key) + s.colon + s.print(n, newline)
+	return s.dialect.spell(n.keySpelling, n.Key) + s.colon + s.print(n, newline)
 }
 
 func (s *style) printValueIn(parent, n *Node, newline string) string {
@@ -115,7 +112,7 @@ func (s *style) printValueIn(parent, n *Node, newline string) string {
 func (s *style) print(n *Node, newline string) string {
 	switch n.Kind {
 	case String:
-		return spell(n.spelling, n.Text)
+		return s.dialect.spell(n.spelling, n.Text)
 	case Scalar, Placeholder:
 		return n.Text
 	}
@@ -144,18 +141,6 @@ func (s *style) print(n *Node, newline string) string {
 func (s *style) isTall(container Kind, first *Node) bool {
 	return container == Object || first.Kind == Object || s.tallArrays
 }
-
-func spell(spelling, decoded string) string {
-	if spelling != "" {
-		return spelling
-	}
-	return Inert(string(hujson.String(decoded)))
-}
-
-// Inert escapes encoded JSON so that its strings stay text: OpenCode would substitute a plain {env: or {file: in them.
-func Inert(encoded string) string { return inert.Replace(encoded) }
-
-var inert = strings.NewReplacer("{env:", `\u007benv:`, "{file:", `\u007bfile:`)
 
 func commaIf(wanted bool) string {
 	if wanted {

@@ -38,7 +38,7 @@ func (d *Doc) updateMembers(n, want *Node) error {
 			continue
 		}
 		index := slices.Index(n.Children, previous) + 1
-		if err := d.insert(n, index, member); err != nil {
+		if err := d.Insert(n, index, member); err != nil {
 			return err
 		}
 		previous = n.Children[index]
@@ -57,7 +57,7 @@ func (d *Doc) updateElements(n *Node, want []*Node) error {
 		if index < len(have) {
 			err = d.Update(have[index], want[index])
 		} else {
-			err = d.insert(n, index, want[index])
+			err = d.Insert(n, index, want[index])
 		}
 		if err != nil {
 			return err

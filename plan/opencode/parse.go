@@ -1,15 +1,16 @@
 package opencode
 
 import (
-	"fmt"
-
 	"petgen/plan/jsonc"
 )
+
+// Dialect returns the JSON that OpenCode reads, in which it substitutes {env:X} and {file:p} before it parses.
+func Dialect() jsonc.Dialect { return jsonc.Dialect{Openers: []string{"{env:", "{file:"}} }
 
 // Parse reads a config, and checks the types of the fields that every generator may meet.
 // Other people's entries are not validated further.
 func Parse(src string) (*jsonc.Doc, error) {
-	doc, err := jsonc.Parse(src)
+	doc, err := Dialect().Parse(src)
 	if err != nil {
 		return nil, err
 	}
@@ -36,14 +37,8 @@ func Parse(src string) (*jsonc.Doc, error) {
 
 // Check confirms that as much of the slot as exists is objects that lead to a container of the given kind.
 func (s Slot) Check(doc *jsonc.Doc, kind jsonc.Kind) error {
-	for depth := 1; depth <= len(s); depth++ {
-		want, words := jsonc.Object, "an object; write it as { }"
-		if depth == len(s) && kind == jsonc.Array {
-			want, words = kind, "an array; write it as [ ]"
-		}
-		if n := doc.Root.Get(s[:depth]...); n != nil && n.Kind != want {
-			return doc.ErrorAt(n, fmt.Sprintf("%q must be %s or delete it", s[:depth], words))
-		}
+	if obstacle, cause := doc.Root.Obstacle(s, kind); obstacle != nil {
+		return doc.ErrorAt(obstacle, cause)
 	}
 	return nil
 }

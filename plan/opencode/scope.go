@@ -122,3 +122,17 @@ func (s Scope) Refers(reference, file string) bool {
 	}
 	return !s.Global && platform.same(path.Clean(strings.ReplaceAll(reference, `\`, "/")), file)
 }
+
+// Portable recognises the way in which another home's petgen named a generator's file in this global folder, which
+// has been synced since. It returns the spelling that serves every home, or "" for any other reference.
+func (s Scope) Portable(reference, file string) string {
+	slashed := func(name string) string { return strings.ReplaceAll(name, `\`, "/") }
+	inHome, below := strings.CutPrefix(slashed(s.Reference(file)), strings.TrimSuffix(slashed(s.env.Home), "/")+"/")
+	if !s.Global || s.env.Home == "" || !below || s.Refers(reference, file) {
+		return ""
+	}
+	if !PlatformOf(reference).IsAbs(reference) || !strings.HasSuffix(slashed(reference), "/"+inHome) {
+		return ""
+	}
+	return "~/" + inHome
+}

@@ -1,7 +1,6 @@
 package opencode
 
 import (
-	"fmt"
 	"slices"
 
 	"petgen/plan/jsonc"
@@ -48,11 +47,13 @@ func (v Version) Ignores(c Claim, sources []*Source) string {
 	case !isElement && c.Node.Parent().Get(c.Node.Key) != c.Node:
 		return "the same key follows in this file"
 	case v == V1 && isElement && c.Source.Replaces:
-		for _, later := range slices.Backward(sources[slices.Index(sources, c.Source)+1:]) {
-			if later.Replaces && later.Doc.Root.Get(c.Slot...) != nil {
-				return fmt.Sprintf("on OpenCode 1, %q in %s hides this one", c.Slot, later.Path)
+		var later []Config
+		for _, source := range sources[slices.Index(sources, c.Source)+1:] {
+			if source.Replaces {
+				later = append(later, Config{Path: source.Path, Root: source.Doc.Root})
 			}
 		}
+		return hiddenBy(later, c.Slot)
 	}
 	return ""
 }

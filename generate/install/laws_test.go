@@ -1,4 +1,4 @@
-package app
+package install
 
 import (
 	"errors"
@@ -9,7 +9,6 @@ import (
 	"testing"
 
 	"petgen/internal/testkit"
-	"petgen/internal/text"
 	"petgen/plan/jsonc"
 )
 
@@ -67,11 +66,7 @@ func TestLawsOnGeneratedConfigs(t *testing.T) {
 
 // TestCorpus reads real people's configs, which are not ours to ship, from beside the checkout.
 func TestCorpus(t *testing.T) {
-	const corpus = "../../../shared/corpus"
-	files, err := filepath.Glob(corpus + "/*.json*")
-	if testkit.Must(t, err); len(files) == 0 {
-		t.Skip("no corpus at " + corpus)
-	}
+	files := testkit.Shared(t, "corpus/*.json*")
 	var broken, blank int
 	for _, file := range files {
 		t.Run(filepath.Base(file), func(t *testing.T) {
@@ -83,10 +78,9 @@ func TestCorpus(t *testing.T) {
 			case err != nil:
 				broken++
 				w := inMemory(t, testkit.Tree{name: config})
-				if fault, ok := errors.AsType[*text.Error](w.try(install).Err); !ok || fault.File != name || fault.Line == 0 || fault.Column == 0 {
+				if fault, ok := errors.AsType[*Error](w.refusal(install, name)); !ok || fault.File != name || fault.Line == 0 || fault.Column == 0 {
 					t.Errorf("refused with %v", fault)
 				}
-				w.tree().Expect(t, testkit.Tree{name: config}, "after the refusal")
 			case doc.Blank:
 				blank++
 				checkLaws(t, name, config, doc.String())

@@ -1,4 +1,4 @@
-package app
+package install
 
 import (
 	"context"
@@ -37,11 +37,8 @@ func (s scenario) prepare(t *testing.T) world {
 // play runs the scenario's line with a hook on every file-system call.
 func (s scenario) play(ctx context.Context, w world, hook func(op, name string) error) error {
 	hooked := newWorld(w.t, testkit.Hooked{Fs: fsguard.OS(), Hook: hook}, w.Cwd)
-	if s.line == "undo" {
-		_, err := hooked.Undo(ctx, Target{}, false, false)
-		return err
-	}
-	return hooked.Run(ctx, w.request(s.line))[0].Err
+	_, err := hooked.tryWith(ctx, w.request(s.line))
+	return err
 }
 
 // rehearse returns the calls of an undisturbed run, and the project before and after it.
@@ -100,18 +97,21 @@ func TestEveryFileSystemCallMayFail(t *testing.T) {
 					}
 					w, call := s.prepare(t), -1
 					err := s.play(t.Context(), w, func(op, _ string) error {
-						if call++; call == at || fault.lasting && call > at && slices.Contains(needsSpace, op) {
+						call++
+						if call == at || fault.lasting && call > at && slices.Contains(needsSpace, op) {
 							return fault.err
 						}
 						return nil
 					})
-					if runs++; err != nil {
+					runs++
+					if err != nil {
 						failures++
 					}
 					s.expectOutcome(w, err, began, complete)
 				}
 			}
-			if t.Logf("%d calls, %d runs, %d as they began, %d complete", len(calls), runs, failures, runs-failures); failures == 0 {
+			t.Logf("%d calls, %d runs, %d as they began, %d complete", len(calls), runs, failures, runs-failures)
+			if failures == 0 {
 				t.Error("no fault had any effect")
 			}
 		})
@@ -127,7 +127,8 @@ func TestAnInterruptAtAnyCallLeavesNoHalfDoneRun(t *testing.T) {
 				ctx, interrupt := context.WithCancel(t.Context())
 				w, call := s.prepare(t), -1
 				err := s.play(ctx, w, func(string, string) error {
-					if call++; call == at {
+					call++
+					if call == at {
 						interrupt()
 					}
 					return nil
@@ -147,7 +148,8 @@ func TestAFailedRollbackSaysSoAndCanBeFinished(t *testing.T) {
 	_, _, complete := s.rehearse(t)
 	w, dead := s.prepare(t), false
 	err := s.play(t.Context(), w, func(op, name string) error {
-		if dead = dead || op == "rename" && name == "opencode.jsonc"; dead {
+		dead = dead || op == "rename" && name == "opencode.jsonc"
+		if dead {
 			return syscall.EIO
 		}
 		return nil

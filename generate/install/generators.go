@@ -1,4 +1,4 @@
-package app
+package install
 
 import (
 	"errors"
@@ -16,16 +16,16 @@ import (
 )
 
 // Load returns a built-in generator by its name, or one from a folder by its path.
-func (a *App) Load(name string) (*generate.Generator, error) {
+func (in *Installer) Load(name string) (*generate.Generator, error) {
 	if !strings.ContainsAny(name, `/\`) && !strings.HasPrefix(name, ".") {
 		return generate.Builtin(name)
 	}
 	// The folder itself may be a link. Its files may not, or a template could be any file of the user's.
-	dir, err := filepath.EvalSymlinks(a.Abs(name))
+	dir, err := filepath.EvalSymlinks(in.machine.Abs(name))
 	if err != nil {
 		return nil, fmt.Errorf("no generator at %s; petgen new %[1]s makes one", name)
 	}
-	guard, err := fsguard.Open(a.Disk, dir, fsguard.Options{})
+	guard, err := fsguard.Open(in.machine.Disk, dir, fsguard.Options{})
 	if err != nil {
 		return nil, err
 	}
@@ -42,10 +42,10 @@ func (a *App) Load(name string) (*generate.Generator, error) {
 	})
 }
 
-// New scaffolds a generator in a folder that is new or empty, and returns the names of its files.
-func (a *App) New(dir string) ([]string, error) {
-	abs := a.Abs(dir)
-	if empty, _ := afero.IsEmpty(a.Disk, abs); a.exists(abs) && !empty {
+// Scaffold makes a generator in a folder that is new or empty, and returns the names of its files.
+func (in *Installer) Scaffold(dir string) ([]string, error) {
+	abs := in.machine.Abs(dir)
+	if empty, _ := afero.IsEmpty(in.machine.Disk, abs); in.machine.Exists(abs) && !empty {
 		return nil, fmt.Errorf("%s exists and is not empty; name a new folder", dir)
 	}
 	files, err := generate.Scaffold(filepath.Base(abs))
@@ -54,7 +54,7 @@ func (a *App) New(dir string) ([]string, error) {
 	}
 	names := slices.Sorted(maps.Keys(files))
 	for _, name := range names {
-		if err := fsguard.Create(a.Disk, filepath.Join(abs, name), files[name]); err != nil {
+		if err := fsguard.Create(in.machine.Disk, filepath.Join(abs, name), files[name]); err != nil {
 			return nil, fmt.Errorf("%s: %w", filepath.Join(dir, name), err)
 		}
 	}

@@ -1,4 +1,4 @@
-package app
+package install
 
 import (
 	"flag"
@@ -34,7 +34,7 @@ func TestGolden(t *testing.T) {
 			if *update {
 				testkit.Must(t, os.WriteFile(fixture, fresh, 0o600))
 			} else if string(fresh) != string(stored) {
-				t.Errorf("stale; if this is right, run go test ./internal/app -run Golden -update\n%s", fresh)
+				t.Errorf("stale; if this is right, run go test ./generate/install -run Golden -update\n%s", fresh)
 			}
 		})
 	}
@@ -52,7 +52,8 @@ func replay(t *testing.T, fixture *txtar.Archive) *txtar.Archive {
 	for line := range strings.Lines(string(fixture.Comment)) {
 		if command, ok := strings.CutPrefix(line, "> "); ok {
 			log.WriteString(line)
-			describe(&log, w.try(command))
+			result, err := w.try(command)
+			describe(&log, result, err)
 		}
 	}
 	result.Files = append(result.Files, txtar.File{Name: "log", Data: []byte(log.String())})
@@ -73,20 +74,24 @@ func replay(t *testing.T, fixture *txtar.Archive) *txtar.Archive {
 	return result
 }
 
-func describe(log *strings.Builder, r Result) {
-	for _, f := range r.Findings {
-		if r.Err == nil && !r.Written || f.Reason != "" && r.Err == nil {
-			fmt.Fprintln(log, strings.TrimSpace(fmt.Sprintf("%s %s %s:%d %s", f.Name, f.Status, f.File, f.Line, f.Reason)))
+func describe(log *strings.Builder, r Result, err error) {
+	notes := r.Notes
+	for _, unit := range r.Units {
+		notes = append(notes, unit.Notes...)
+		for _, f := range unit.Findings {
+			if err == nil && (!r.Written || f.Reason != "") {
+				fmt.Fprintln(log, strings.TrimSpace(fmt.Sprintf("%s %s %s:%d %s", f.Name, f.Status, f.File, f.Line, f.Reason)))
+			}
 		}
 	}
 	for _, c := range r.Changes {
 		fmt.Fprintln(log, "wrote", c.Path)
 	}
-	for _, note := range r.Notes {
+	for _, note := range notes {
 		fmt.Fprintln(log, "note:", note)
 	}
-	if r.Err != nil {
-		fmt.Fprintln(log, "error:", r.Err)
+	if err != nil {
+		fmt.Fprintln(log, "error:", err)
 	}
 }
 

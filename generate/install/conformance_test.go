@@ -1,4 +1,4 @@
-package app
+package install
 
 import (
 	"maps"
@@ -46,7 +46,7 @@ func TestConformance(t *testing.T) {
 				files := maps.Clone(files)
 				files["packages/cli/package.json"], files["other/packages/cli/package.json"] = `{"version": "7.0.0"}`, "{}"
 				w := onDisk(t, files)
-				_, err := w.New("mine")
+				_, err := w.Scaffold("mine")
 				testkit.Must(t, err)
 				conform(w, name)
 			})
@@ -55,14 +55,14 @@ func TestConformance(t *testing.T) {
 }
 
 func conform(w world, name string) {
-	t, g := w.t, w.request("status "+name).Generator
+	t, g := w.t, w.request("status " + name).units[0].Generator
 	base, before := name+required(t, g), w.tree()
 
-	first, _, err := w.Preview(t.Context(), w.request("preview "+base))
+	first, _, err := w.Preview(t.Context(), Options{}, w.request("preview " + base).units[0])
 	testkit.Must(t, err)
 	for range 5 {
-		again, _, err := w.Preview(t.Context(), w.request("preview "+base))
-		if err != nil || !slices.EqualFunc(first, again, func(a, b Piece) bool { return reflect.DeepEqual(a.Content, b.Content) }) {
+		again, _, err := w.Preview(t.Context(), Options{}, w.request("preview " + base).units[0])
+		if err != nil || !slices.EqualFunc(first, again, func(a, b plan.Piece) bool { return reflect.DeepEqual(a.Want, b.Want) }) {
 			t.Fatalf("rendering is not deterministic: %v", err)
 		}
 	}
@@ -74,7 +74,7 @@ func conform(w world, name string) {
 
 	instance, used := name, []string{"1.0.0"}
 	if g.Identity() != nil {
-		instance += " name=" + g.Instance(w.request("status "+base).Flags)
+		instance += " name=" + g.Instance(w.request("status " + base).units[0].Flags)
 	}
 	for _, p := range g.Parameters {
 		if p.Type == generate.Identity || p.Type == generate.Kept {

@@ -1,4 +1,4 @@
-package app
+package install
 
 import (
 	"fmt"
@@ -76,7 +76,7 @@ func TestGlobalInstallHidesNothingAndIsNotHidden(t *testing.T) {
 		impossible := slices.ContainsFunc([]string{"plugin", "instructions"}, func(key string) bool {
 			return slices.Equal(seenBy(t, 1, before, key), []string{"from-config.json"})
 		})
-		err := w.try("generate openpets version=1.0.0 global").Err
+		_, err := w.try("generate openpets version=1.0.0 global")
 		if impossible != (err != nil) || impossible && !strings.Contains(err.Error(), "OpenCode 2 does not read this file") {
 			t.Fatalf("%v: %v", before, err)
 		}

@@ -1,0 +1,83 @@
+package install
+
+import (
+	"context"
+	"errors"
+	"math/rand/v2"
+	"time"
+
+	"petgen/fsguard"
+	"petgen/plan"
+)
+
+const (
+	patience   = 15 * time.Second
+	maxBackOff = 30 * time.Millisecond
+)
+
+// guarded calls work with a guard on root, which is locked if the request writes.
+// If another writer overtakes it, nothing was written, and it starts again from what that one left.
+func (in *Installer) guarded(ctx context.Context, req request, root string, work func(*fsguard.Guard) error) error {
+	for began := time.Now(); ; {
+		err := in.guardedOnce(ctx, req, root, work)
+		if !errors.Is(err, fsguard.ErrOvertaken) || time.Since(began) > patience {
+			return err
+		}
+		select {
+		case <-ctx.Done():
+			return req.explain(context.Cause(ctx))
+		case <-time.After(rand.N(maxBackOff)):
+		}
+	}
+}
+
+func (in *Installer) guardedOnce(ctx context.Context, req request, root string, work func(*fsguard.Guard) error) error {
+	guard, err := fsguard.Open(in.machine.Disk, root, fsguard.Options{FollowSymlinks: req.FollowSymlinks, MayBeMissing: req.Global})
+	if err != nil {
+		return req.explain(err)
+	}
+	defer guard.Close()
+	if req.writes() {
+		if err := guard.Lock(ctx); err != nil {
+			return req.explain(err)
+		}
+	}
+	return work(guard)
+}
+
+func snapshotOf(guard *fsguard.Guard) *plan.Snapshot {
+	return plan.NewSnapshot(func(path string) plan.File {
+		file, err := guard.Read(path)
+		if err != nil {
+			return plan.File{Err: err}
+		}
+		return plan.File{Exists: file.Exists, Text: file.Text, Link: file.Link, Real: file.Real, Fixed: file.Fixed}
+	})
+}
+
+func toWrite(changes []plan.Change) []fsguard.Change {
+	state := func(f plan.File) fsguard.State { return fsguard.State{Exists: f.Exists, Text: f.Text} }
+	converted := make([]fsguard.Change, len(changes))
+	for i, c := range changes {
+		converted[i] = fsguard.Change{Path: c.Path, Before: state(c.Before), After: state(c.After)}
+	}
+	return converted
+}
+
+func toShow(changes []fsguard.Change) []plan.Change {
+	file := func(s fsguard.State) plan.File { return plan.File{Exists: s.Exists, Text: s.Text} }
+	converted := make([]plan.Change, len(changes))
+	for i, c := range changes {
+		converted[i] = plan.Change{Path: c.Path, Before: file(c.Before), After: file(c.After)}
+	}
+	return converted
+}
+
+// record notes that the result's changes are on disk.
+func (r *Result) record(receipt fsguard.Receipt) {
+	r.Written = len(r.Changes) > 0
+	r.Backup = receipt.Backup
+	if receipt.Warning != "" {
+		r.Notes = append(r.Notes, receipt.Warning)
+	}
+}

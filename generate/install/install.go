@@ -1,0 +1,102 @@
+// Package install is petgen's front door, for the command line and for any other Go program.
+//
+// Whatever the number of units, one call is one run in each project: one snapshot, one backup, one undo.
+//
+//	read (fsguard) -> recognise (plan) -> resolve and render (generate) -> edit in memory (plan) -> write (fsguard)
+//
+// A mistake in the input is a *generate.UsageError, and a fault in a file is an *Error. Use errors.As for both.
+package install
+
+import (
+	"context"
+
+	"github.com/spf13/afero"
+
+	"petgen/generate"
+	"petgen/internal/machine"
+	"petgen/internal/text"
+	"petgen/plan"
+)
+
+// Error is a fault at a place in a file. It has the fields File, Line, Column and Cause; a number that is unknown is 0.
+type Error = text.Error
+
+// Installer works on one machine. It is safe for concurrent use.
+type Installer struct{ machine machine.Machine }
+
+// New returns an Installer for a disk, which is fsguard.OS() outside tests, an absolute working directory,
+// and an environment as os.Environ returns it. It reads nothing else of the process.
+func New(disk afero.Fs, cwd string, environ []string) *Installer {
+	return &Installer{machine.Machine{Disk: disk, Cwd: cwd, Environ: environ}}
+}
+
+// Options says where to work, and how. The zero Options works on the working directory.
+type Options struct {
+	Dir            string // the project's root
+	Global         bool   // the user's own config, in place of a project
+	Recursive      bool   // every project at or below Dir that has the units
+	FollowSymlinks bool
+	DryRun         bool // plan and check, and write nothing
+	Force          bool // go on past a custom piece, a conflict or a later edit
+	// Progress, if set, is told of each project that a recursive run finishes.
+	Progress func(done, total int)
+}
+
+// Unit is one generator with its flags. A parameter without a flag stays as installed, and one with no values is cleared.
+// Without a flag for the generator's identity, Status and a recursive run take every instance that is installed.
+type Unit struct {
+	Generator *generate.Generator
+	Flags     plan.Values
+}
+
+// Result is one run in one root.
+type Result struct {
+	Root    string
+	Units   []Outcome
+	Changes []plan.Change
+	Written bool
+	Backup  string // the run's folder, from Root
+	Notes   []string
+
+	// Projects holds the runs of a recursive call, which has none of its own.
+	Projects []Project
+}
+
+// Project is one run of a recursive call. Its failure stops no other.
+type Project struct {
+	Result
+	Err error
+}
+
+// Outcome is what became of one instance of a generator.
+type Outcome struct {
+	Generator string
+	Instance  string
+	Findings  []plan.Finding // the disk as the call leaves it
+	Changes   []plan.Change  // the run's changes to the files that this unit edited
+	Notes     []string
+	Err       error // why this unit was not carried out
+}
+
+// Status returns the worst status of the findings.
+func (o Outcome) Status() plan.Status {
+	if o.Err != nil && o.Findings == nil {
+		return plan.Error
+	}
+	return plan.Overall(o.Findings)
+}
+
+// Install installs or updates the units.
+func (in *Installer) Install(ctx context.Context, options Options, units ...Unit) (Result, error) {
+	return in.call(ctx, request{installing, options, units})
+}
+
+// Remove takes out what the units own. Only their identities count of their flags.
+func (in *Installer) Remove(ctx context.Context, options Options, units ...Unit) (Result, error) {
+	return in.call(ctx, request{removing, options, units})
+}
+
+// Status classifies what is on disk, and writes nothing.
+func (in *Installer) Status(ctx context.Context, options Options, units ...Unit) (Result, error) {
+	return in.call(ctx, request{looking, options, units})
+}

@@ -1,0 +1,153 @@
+package install
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/spf13/afero"
+	"golang.org/x/sync/errgroup"
+
+	"petgen/fsguard"
+	"petgen/generate"
+	"petgen/internal/safepath"
+	"petgen/plan"
+	"petgen/plan/opencode"
+)
+
+// workers is well above the number of cores, because a run mostly waits for fsync.
+const workers = 16
+
+var skipped = []string{"node_modules", ".git", safepath.Store, opencode.Dir}
+
+// runBelow runs a request in every project at or below root that has its units.
+func (in *Installer) runBelow(ctx context.Context, req request, root string, outside generate.Outside) (Result, error) {
+	result := Result{Root: root}
+	if err := in.guarded(ctx, request{action: looking}, root, func(*fsguard.Guard) error { return nil }); err != nil {
+		result.Projects = []Project{{Result{Root: root}, err}}
+		return result, err
+	}
+	dirs, unreadable := in.findProjects(ctx, root, in.signs(req, root))
+	result.Projects = unreadable
+
+	var (
+		group errgroup.Group
+		mu    sync.Mutex
+		done  int
+	)
+	group.SetLimit(workers)
+	for _, dir := range dirs {
+		if ctx.Err() != nil {
+			break
+		}
+		group.Go(func() error {
+			own := outside
+			own.Project = dir
+			found, err := in.run(ctx, req, opencode.ProjectScope(in.machine.OpenCode(), dir), own)
+			mu.Lock()
+			defer mu.Unlock()
+			if err != nil || len(found.Units) > 0 {
+				result.Projects = append(result.Projects, Project{found, err})
+			}
+			done++
+			if req.Progress != nil {
+				req.Progress(done, len(dirs))
+			}
+			return nil
+		})
+	}
+	_ = group.Wait() // each project keeps its own error
+	slices.SortFunc(result.Projects, func(a, b Project) int { return strings.Compare(a.Root, b.Root) })
+	return result, summarise(ctx, result.Projects, len(dirs)-done)
+}
+
+func summarise(ctx context.Context, projects []Project, notBegun int) error {
+	failed := 0
+	for _, project := range projects {
+		if project.Err != nil {
+			failed++
+		}
+	}
+	switch {
+	case ctx.Err() != nil && (failed > 0 || notBegun > 0 || len(projects) == 0):
+		return fmt.Errorf("stopped early (%w); each project is complete or as it was, and running again finishes the rest", context.Cause(ctx))
+	case failed > 0:
+		return fmt.Errorf("%d of %d failed; each says why above", failed, len(projects))
+	}
+	return nil
+}
+
+// signs returns patterns for the names of which a project with the units has at least one.
+func (in *Installer) signs(req request, root string) []string {
+	var signs []string
+	for _, unit := range req.units {
+		for _, piece := range unit.Generator.Pieces(opencode.ProjectScope(in.machine.OpenCode(), root), plan.Instance) {
+			for _, file := range piece.Paths() {
+				first, _, _ := strings.Cut(file, "/")
+				signs = append(signs, strings.ReplaceAll(first, plan.Instance, "*"))
+			}
+		}
+	}
+	slices.Sort(signs)
+	return slices.Compact(signs)
+}
+
+// findProjects returns the folders that hold a name matching one of signs, and those that it cannot read.
+func (in *Installer) findProjects(ctx context.Context, root string, signs []string) (projects []string, unreadable []Project) {
+	isGlobal := in.globalFolders()
+	for pending := []string{root}; len(pending) > 0 && ctx.Err() == nil; {
+		dir := pending[len(pending)-1]
+		pending = pending[:len(pending)-1]
+		entries, err := afero.NewIOFS(in.machine.Disk).ReadDir(dir)
+		if err != nil {
+			unreadable = append(unreadable, Project{Result{Root: dir}, err})
+		}
+		if isGlobal(dir) {
+			continue
+		}
+		isProject := false
+		for _, entry := range entries {
+			isProject = isProject || slices.ContainsFunc(signs, func(sign string) bool {
+				matched, _ := filepath.Match(sign, entry.Name())
+				return matched || sign == entry.Name()
+			})
+			if entry.IsDir() && !slices.Contains(skipped, entry.Name()) { // a link is never IsDir
+				pending = append(pending, filepath.Join(dir, entry.Name()))
+			}
+		}
+		if isProject {
+			projects = append(projects, dir)
+		}
+	}
+	return projects, unreadable
+}
+
+// globalFolders returns a test for the folders that hold a global config, by any path: a dotfile folder often is the real one.
+func (in *Installer) globalFolders() func(dir string) bool {
+	inUse := in.machine.OpenCode()
+	withoutOverride := inUse
+	withoutOverride.ConfigDir = ""
+	usual := withoutOverride
+	usual.XDGConfigHome = ""
+
+	var roots []string
+	var infos []os.FileInfo
+	for _, env := range []opencode.Env{inUse, withoutOverride, usual} {
+		scope, _ := opencode.GlobalScope(env) // without a home there is none
+		if info, err := in.machine.Disk.Stat(scope.Root); err == nil && scope.Root != "" {
+			roots = append(roots, scope.Root)
+			infos = append(infos, info)
+		}
+	}
+	return func(dir string) bool {
+		if len(roots) == 0 || slices.Contains(roots, dir) {
+			return len(roots) > 0
+		}
+		info, err := in.machine.Disk.Stat(dir)
+		return err == nil && slices.ContainsFunc(infos, func(global os.FileInfo) bool { return os.SameFile(global, info) })
+	}
+}

@@ -1,0 +1,103 @@
+package cli
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/mitchellh/go-wordwrap"
+	"github.com/urfave/cli/v2"
+
+	"petgen/generate"
+)
+
+const (
+	helpWidth = 80
+	// maxTermWidth keeps one long flag from squeezing the explanations of all the others.
+	maxTermWidth = 26
+)
+
+const introduction = `petgen installs MCP servers, instructions and plugins into a coding agent's
+config. It changes only what it owns, keeps your comments, and can take it back.
+
+Examples:
+  petgen generate --version latest      install the OpenPets pet in this project
+  petgen generate chat-agent --dry-run  see what another generator would change
+  petgen undo                           take the last run back`
+
+// helpView explains petgen, or one of its commands.
+type helpView struct {
+	path      []string
+	command   *cli.Command // nil for petgen itself
+	choices   []*cli.Command
+	generator *generate.Generator
+}
+
+func (helpView) describe(*document) {} // help is always text
+
+func (v helpView) print(t terminal) {
+	if v.command == nil {
+		t.out.line("%s", introduction)
+	} else {
+		t.out.line("Usage: %s [flags]\n", strings.TrimSpace(commandLine(v.path...)+" "+v.command.ArgsUsage))
+		t.out.line("%s.", wordwrap.WrapString(strings.ToUpper(v.command.Usage[:1])+v.command.Usage[1:], helpWidth-1))
+	}
+	if v.choices != nil {
+		var rows [][2]string
+		for _, command := range v.choices {
+			rows = append(rows, [2]string{command.Name, command.Usage})
+		}
+		t.out.line("\nCommands:")
+		t.out.glossary(rows)
+		t.out.line("\n`%s COMMAND --help` lists a command's flags.", commandLine(v.path...))
+		return
+	}
+	own := slices.DeleteFunc(slices.Clone(v.command.Flags), isParameterFlag)
+	t.out.line("\nFlags:")
+	t.out.glossary(flagRows(own))
+	if v.generator == nil {
+		return
+	}
+	t.out.line("\n%s", wordwrap.WrapString(v.generator.Name+": "+v.generator.Description+
+		". A parameter comes from its flag, else from what is installed, else from its default.", helpWidth))
+	t.out.glossary(flagRows(slices.DeleteFunc(slices.Clone(v.command.Flags), func(flag cli.Flag) bool { return !isParameterFlag(flag) })))
+	t.out.line("\n`petgen list` shows all the built-in generators.")
+}
+
+func flagRows(flags []cli.Flag) [][2]string {
+	var rows [][2]string
+	for _, flag := range flags {
+		described := flag.(cli.DocGenerationFlag)
+		var names []string
+		for _, name := range flag.Names() {
+			names = append(names, "--"[:min(len(name), 2)]+name)
+		}
+		term := strings.Join(names, ", ")
+		if described.TakesValue() {
+			term += " VALUE"
+		}
+		rows = append(rows, [2]string{term, described.GetUsage()})
+	}
+	return rows
+}
+
+// glossary prints terms with their explanations beside them, wrapped to helpWidth.
+func (s *stream) glossary(rows [][2]string) {
+	const margin = "  "
+	width := 0
+	for _, row := range rows {
+		if len(row[0]) <= maxTermWidth {
+			width = max(width, len(row[0]))
+		}
+	}
+	for _, row := range rows {
+		term := row[0]
+		if len(term) > width {
+			s.line("%s%s", margin, term)
+			term = ""
+		}
+		for line := range strings.SplitSeq(wordwrap.WrapString(row[1], uint(helpWidth-width-2*len(margin))), "\n") {
+			s.line("%s", strings.TrimRight(margin+term+strings.Repeat(" ", width-len(term))+margin+line, " "))
+			term = ""
+		}
+	}
+}

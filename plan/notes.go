@@ -1,0 +1,138 @@
+package plan
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"petgen/internal/text"
+	"petgen/plan/jsonc"
+)
+
+// Notes returns what a user would not expect unless told: of the configs as they are now, and of what Remove left behind.
+func (u *Unit) Notes() []string {
+	notes := slices.Concat(u.duplicateKeys(), u.notes)
+	slices.Sort(notes)
+	return slices.Compact(notes)
+}
+
+// duplicateKeys names those on the way to our pieces.
+func (u *Unit) duplicateKeys() []string {
+	var notes []string
+	for _, p := range u.pieces {
+		for _, c := range u.configsOf(p) {
+			slots, _ := p.quirks().slots(p.In, c.doc.Tree())
+			for _, slot := range slots {
+				for depth, key := range slot {
+					if all := c.doc.Tree().Get(slot[:depth]...).All(key); len(all) > 1 {
+						notes = append(notes, fmt.Sprintf("%s: %q appears %d times; %s reads only this last one, and so does petgen",
+							c.position(all[len(all)-1]), key, len(all), p.Layout.Title()))
+					}
+				}
+			}
+		}
+	}
+	return notes
+}
+
+// configsOf returns the configs that may hold a piece, and none if one is invalid.
+func (u *Unit) configsOf(p Piece) []config {
+	if !p.InConfig() {
+		return nil
+	}
+	configs, _ := u.snapshot.configs(p.Layout)
+	return configs
+}
+
+func (c config) position(n *jsonc.Node) string { return text.Place(c.path, c.doc.Line(n)) }
+
+// Twins names the values under other keys that run the same program as one of the unit's pieces.
+func (u *Unit) Twins() []string {
+	var notes []string
+	for _, p := range u.pieces {
+		if p.Kind != Member || p.Want == nil {
+			continue
+		}
+		for _, c := range u.configsOf(p) {
+			for _, container := range p.containers(c) {
+				for _, other := range container.Children {
+					if other.Key != p.Key && u.isTwin(p, other) {
+						notes = append(notes, fmt.Sprintf("%s: %q runs the same server as %q, so %s starts it twice; delete one of them",
+							c.position(other), other.Key, p.Key, p.Layout.Title()))
+					}
+				}
+			}
+		}
+	}
+	return notes
+}
+
+// isTwin passes over a value that may be another instance of the same generator.
+func (u *Unit) isTwin(p Piece, other *jsonc.Node) bool {
+	prefix, suffix, _ := strings.Cut(p.Key, u.instance)
+	isInstance := u.instance != "" && strings.HasPrefix(other.Key, prefix) && strings.HasSuffix(other.Key, suffix)
+	return !isInstance && p.quirks().runsTwice(p, other)
+}
+
+// noteLeftBehind tells of what stops working now that a piece is gone.
+func (u *Unit) noteLeftBehind(p Piece) {
+	if u.has(p) {
+		return
+	}
+	if p.Kind == Element && p.File != "" && u.snapshot.file(p.path()).now.Text != "" {
+		u.notes = append(u.notes, fmt.Sprintf("%s stays, since it holds your own text, but %q no longer lists it; add it there again if %s should read it",
+			p.path(), strings.Join(p.In, "."), p.Layout.Title()))
+	}
+	configs, _ := u.snapshot.configs(p.Layout) // an invalid config does not stand in the way of removing a file
+	for _, c := range configs {
+		for _, setting := range p.quirks().dependents(p, c.doc.Tree()) {
+			u.notes = append(u.notes, fmt.Sprintf("%s: %q names what was just removed, and %s fails on that; change or delete it",
+				c.position(setting), setting.Key, p.Layout.Title()))
+		}
+	}
+}
+
+// Diverges reports whether a value on disk differs from its template, in members that are the user's.
+func (u *Unit) Diverges() bool {
+	return slices.ContainsFunc(u.pieces, func(p Piece) bool {
+		o := u.inEffect(p)
+		return o != nil && p.InConfig() && !p.isPristine(*o)
+	})
+}
+
+// Unapplied returns the members that a parameter has no effect on, because they are the user's once written.
+// varied holds the unit's pieces as rendered with another value of that parameter.
+func (u *Unit) Unapplied(varied []Piece) []string {
+	var members []string
+	for i, p := range u.pieces {
+		if o := u.inEffect(p); o != nil && p.InConfig() && p.File == "" {
+			name := strings.Join(slices.Concat(o.slot, []string{p.Key}), ".")
+			members = append(members, unapplied(strings.Trim(name, "."), p.merged(p.decoded(*o), p.wantedValue()), p.wantedValue(), varied[i].wantedValue())...)
+		}
+	}
+	return members
+}
+
+func unapplied(name string, have, want, varied *jsonc.Node) []string {
+	switch {
+	case want.Equal(varied) || want.Equal(have) || varied != nil && withheldParameter(varied) != "":
+		return nil
+	case want == nil || !have.Is(want.Kind) || !varied.Is(want.Kind) || len(want.Children)+len(varied.Children) == 0:
+		return []string{name}
+	case want.Kind == jsonc.Array && (len(want.Children) != len(have.Children) || len(want.Children) != len(varied.Children)):
+		return []string{name}
+	}
+	var members []string
+	if want.Kind == jsonc.Array {
+		for i, item := range want.Children {
+			members = append(members, unapplied(name, have.Children[i], item, varied.Children[i])...)
+		}
+		return slices.Compact(members)
+	}
+	for _, member := range slices.Concat(want.Children, varied.Children) {
+		key := member.Key
+		members = append(members, unapplied(name+"."+key, have.Get(key), want.Get(key), varied.Get(key))...)
+	}
+	slices.Sort(members)
+	return slices.Compact(members)
+}

@@ -1,0 +1,114 @@
+// Package plan compares what generators want with a snapshot of files, and works out findings and changes.
+// It is pure, and knows no generator by name. What it knows of a host comes through a Layout.
+//
+// A Snapshot holds the files of one run. A Unit is one generator's instance in it, made of Pieces.
+package plan
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"petgen/plan/block"
+	"petgen/plan/jsonc"
+)
+
+// Kind is the way in which a piece sits in a file.
+type Kind string
+
+// The kinds of piece.
+const (
+	Member    Kind = "member"  // a key of an object in a config
+	Element   Kind = "element" // an item of an array in a config
+	Block     Kind = "block"   // marked lines in a text file
+	WholeFile Kind = "file"
+)
+
+// Shape limits a piece to one of a host's ways of writing its config. A piece with none is always wanted.
+type Shape string
+
+// Instance stands for the name of an instance in a key, a file or a marker.
+const Instance = "{name}"
+
+// Values holds parameters by name. One that is not repeatable has a single item.
+type Values map[string][]string
+
+// One returns a parameter's single value, or "".
+func (v Values) One(name string) string {
+	if len(v[name]) == 0 {
+		return ""
+	}
+	return v[name][0]
+}
+
+// Piece is one thing that a unit puts in one file: where it lives, how to know it, and what it should be.
+// Pieces that share a Name are reported as one.
+type Piece struct {
+	Name   string
+	Kind   Kind
+	Shape  Shape
+	Layout Layout
+
+	In      []string      // Member, Element: the keys that lead to its container
+	Key     string        // Member
+	File    string        // Block, WholeFile; for an Element, the file whose path it is
+	Markers block.Markers // Block
+
+	// Match recognises a Member or Element as ours, and reads parameters from it or from a Block's lines.
+	Match []*Pattern
+	// Resembles finds other people's elements that look like ours.
+	Resembles *regexp.Regexp
+	// IsValid reports whether a value found on disk is valid for a parameter.
+	IsValid func(parameter, value string) bool
+
+	// Want is nil until the piece is rendered.
+	Want *Content
+}
+
+// Content is what a piece should be: a Value for a config, or Text in whole lines that end in LF.
+type Content struct {
+	Value *jsonc.Node
+	Text  string
+}
+
+// InConfig reports whether the piece is a value in a config, and not text in a file of its own.
+func (p Piece) InConfig() bool { return p.Kind == Member || p.Kind == Element }
+
+// Paths lists the files that must be read to plan the piece.
+func (p Piece) Paths() []string {
+	var paths []string
+	if p.InConfig() || p.Shape != "" {
+		paths = p.Layout.Configs()
+	}
+	switch p.Kind {
+	case Block:
+		return append(paths, p.path())
+	case WholeFile:
+		return append(paths, p.quirks().paths(p.File)...)
+	}
+	return paths
+}
+
+// path returns where a new Block or WholeFile goes.
+func (p Piece) path() string { return p.quirks().paths(p.File)[0] }
+
+// container returns an empty container of the kind that holds the piece.
+func (p Piece) container() *jsonc.Node {
+	if p.Kind == Element {
+		return jsonc.NewArray()
+	}
+	return jsonc.NewObject()
+}
+
+// wantedValue returns Want.Value in the form that patterns see.
+func (p Piece) wantedValue() *jsonc.Node { return p.quirks().decode(p.In, p.Want.Value) }
+
+// mention reports whether some text is part of any value.
+func (v Values) mention(text string) bool {
+	for _, values := range v {
+		if slices.ContainsFunc(values, func(value string) bool { return strings.Contains(value, text) }) {
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,94 @@
+package plan
+
+import (
+	"slices"
+
+	"petgen/internal/text"
+	"petgen/plan/jsonc"
+)
+
+// This file decides where a value stands: in which config, and in which order among its neighbours.
+
+// target returns the config that a new value goes into.
+func (u *Unit) target(p Piece) (string, *text.Error) {
+	configs, err := u.snapshot.configs(p.Layout)
+	if err != nil {
+		return "", err
+	}
+	var ours []string
+	for _, other := range u.pieces {
+		if !other.InConfig() || other.Layout.Title() != p.Layout.Title() {
+			continue
+		}
+		if o := u.inEffect(other); o != nil {
+			ours = append(ours, o.path)
+		}
+	}
+	return p.quirks().target(p, configs, ours)
+}
+
+// misplaced says why an occupant must move, or returns "".
+func (u *Unit) misplaced(p Piece, o occupant) string {
+	if !p.InConfig() {
+		return ""
+	}
+	container := o.file.doc.Tree().Get(o.slot...)
+	if index := p.indexIn(o.slot, container); index < len(container.Children) && index < slices.Index(container.Children, o.node) {
+		return "stands after a narrower rule, and so overrides it"
+	}
+	configs, _ := u.snapshot.configs(p.Layout) // the occupant was found in them
+	return p.quirks().misses(o, configs)
+}
+
+// indexIn returns where the piece goes in a container: ahead of the first rule that it would override, else last.
+func (p Piece) indexIn(slot []string, container *jsonc.Node) int {
+	rules := p.quirks()
+	holdsRules := rules.overrides(slot, "*", "any")
+	if p.Kind == Member && holdsRules {
+		for i, other := range container.Children {
+			if rules.overrides(slot, p.Key, other.Key) {
+				return i
+			}
+		}
+	}
+	return len(container.Children)
+}
+
+// misordered returns the members inside an occupant that must be put back into the template's order.
+func (p Piece) misordered(o occupant) []*jsonc.Node {
+	if p.Kind != Member {
+		return nil
+	}
+	return p.misorderedIn(append(slices.Clone(o.slot), p.Key), o.node, p.Want.Value)
+}
+
+func (p Piece) misorderedIn(keys []string, have, want *jsonc.Node) []*jsonc.Node {
+	if !have.Is(jsonc.Object) || want.Kind != jsonc.Object {
+		return nil
+	}
+	var inOrder, outOfOrder, deeper []*jsonc.Node
+	matters := false
+	for _, member := range want.Children {
+		existing := have.Get(member.Key)
+		if existing == nil {
+			continue
+		}
+		deeper = append(deeper, p.misorderedIn(append(slices.Clone(keys), member.Key), existing, member)...)
+		overtakes := func(earlier *jsonc.Node) bool {
+			return slices.Index(have.Children, earlier) > slices.Index(have.Children, existing)
+		}
+		matters = matters || slices.ContainsFunc(slices.Concat(inOrder, outOfOrder), func(earlier *jsonc.Node) bool {
+			related := p.quirks().overrides(keys, earlier.Key, member.Key) || p.quirks().overrides(keys, member.Key, earlier.Key)
+			return related && overtakes(earlier)
+		})
+		if len(inOrder) > 0 && overtakes(inOrder[len(inOrder)-1]) {
+			outOfOrder = append(outOfOrder, existing)
+		} else {
+			inOrder = append(inOrder, existing)
+		}
+	}
+	if matters {
+		return outOfOrder
+	}
+	return deeper
+}

@@ -1,0 +1,194 @@
+package plan
+
+import (
+	"cmp"
+	"slices"
+
+	"petgen/internal/text"
+	"petgen/plan/jsonc"
+)
+
+// File is the state of one path. The zero File is one that does not exist.
+type File struct {
+	Exists bool
+	Text   string
+	Link   bool  // a followed symlink, which is emptied but never deleted
+	Err    error // why the file could not be read safely
+
+	Real  string // where the path leads; paths that lead to one place are one file
+	Fixed bool   // a link brings it in from a place where it cannot be changed
+}
+
+// Change takes one file from the state that was read to a new one.
+type Change struct {
+	Path          string
+	Before, After File
+	Entries       []string // the names of those that changed in it
+}
+
+// Snapshot holds the files of one run, each read and parsed once. Units edit it in memory.
+// After an error from such an edit it must be thrown away.
+type Snapshot struct {
+	read   func(path string) File
+	byPath map[string]*file
+	byReal map[string]*file
+
+	edited       []*file // in the order of their first edits
+	claims       map[address]claim
+	installs     bool
+	tookUserText bool
+}
+
+// file is one real file, under however many paths.
+type file struct {
+	path        string // the path by which to write it
+	before, now File
+	linked      bool // some path to it is a link
+
+	doc     Document
+	members map[*jsonc.Node]map[string][]*jsonc.Node // an index of the objects that were searched
+	edits   []edit
+}
+
+// edit records that a unit changed a file for one of its pieces.
+type edit struct {
+	unit  *Unit
+	piece Piece
+	rank  int // the file's place in the load order, for a config
+}
+
+// config is a file as a Layout's config, under one path.
+type config struct {
+	path string
+	*file
+}
+
+// NewSnapshot returns a snapshot that calls read for each path as it is needed.
+func NewSnapshot(read func(path string) File) *Snapshot {
+	return &Snapshot{read: read, byPath: map[string]*file{}, byReal: map[string]*file{}, claims: map[address]claim{}}
+}
+
+func (s *Snapshot) file(path string) *file {
+	if f := s.byPath[path]; f != nil {
+		return f
+	}
+	state := s.read(path)
+	real := cmp.Or(state.Real, path)
+	f := s.byReal[real]
+	if f == nil {
+		f = &file{path: path, before: state, now: state}
+		s.byReal[real] = f
+	}
+	f.linked = f.linked || state.Link
+	s.byPath[path] = f
+	return f
+}
+
+// distinct drops the paths that lead to the same file as a later one.
+func (s *Snapshot) distinct(paths []string) []string {
+	var kept []string
+	for i, path := range paths {
+		if !slices.ContainsFunc(paths[i+1:], func(later string) bool { return s.file(later) == s.file(path) }) {
+			kept = append(kept, path)
+		}
+	}
+	return kept
+}
+
+// configs returns a layout's configs that exist, in load order.
+func (s *Snapshot) configs(layout Layout) ([]config, *text.Error) {
+	var configs []config
+	for _, path := range s.distinct(layout.Configs()) {
+		f := s.file(path)
+		err := f.now.Err
+		if err == nil && f.now.Exists && f.doc == nil {
+			err = f.parse(layout, f.now.Text)
+		}
+		if err != nil {
+			return nil, text.InFile(path, err)
+		}
+		if f.now.Exists {
+			configs = append(configs, config{path, f})
+		}
+	}
+	return configs, nil
+}
+
+func (f *file) parse(layout Layout, src string) error {
+	doc, err := layout.Parse(src)
+	if err != nil {
+		f.now.Err = err
+		return err
+	}
+	f.doc = doc
+	return nil
+}
+
+// membersCalled is object.All(key), in constant time from the second call on. A run may ask for hundreds of keys of one object.
+func (f *file) membersCalled(object *jsonc.Node, key string) []*jsonc.Node {
+	if f.members[object] == nil {
+		byKey := make(map[string][]*jsonc.Node, len(object.Children))
+		for _, member := range object.Children {
+			byKey[member.Key] = append(byKey[member.Key], member)
+		}
+		if f.members == nil {
+			f.members = map[*jsonc.Node]map[string][]*jsonc.Node{}
+		}
+		f.members[object] = byKey
+	}
+	return f.members[object][key]
+}
+
+// TookUserText reports whether the edits so far delete or replace something that petgen could not write again.
+func (s *Snapshot) TookUserText() bool { return s.tookUserText }
+
+// Changes lists what the edits so far have changed, in the order to write it.
+// The files that a config refers to are written before it, and removed after it.
+func (s *Snapshot) Changes() []Change { return s.changes(s.edited, nil) }
+
+// changes describes those of the files that differ, and names the pieces of one unit or, with nil, of all.
+func (s *Snapshot) changes(files []*file, of *Unit) []Change {
+	files = slices.Clone(files)
+	slices.Reverse(files)
+	slices.SortStableFunc(files, func(a, b *file) int {
+		return cmp.Or(cmp.Compare(a.stage(), b.stage()), cmp.Compare(b.edits[0].rank, a.edits[0].rank))
+	})
+	if !s.installs {
+		slices.Reverse(files)
+	}
+	var changes []Change
+	for _, f := range files {
+		if f.before.Exists == f.now.Exists && f.before.Text == f.now.Text {
+			continue
+		}
+		change := Change{Path: f.path, Before: f.before, After: f.now}
+		for _, e := range f.edits {
+			if (of == nil || e.unit == of) && !slices.Contains(change.Entries, e.piece.Name) {
+				change.Entries = append(change.Entries, e.piece.Name)
+			}
+		}
+		changes = append(changes, change)
+	}
+	return changes
+}
+
+// The stages in which an install writes its files.
+const (
+	textFiles = iota
+	otherConfigs
+	// A unit's first piece decides its installed parameters, so a run that is killed before this stage reads as not yet begun.
+	decidingConfigs
+)
+
+func (f *file) stage() int {
+	stage := textFiles
+	for _, e := range f.edits {
+		if e.piece.InConfig() && e.piece.Name == e.unit.pieces[0].Name {
+			return decidingConfigs
+		}
+		if e.piece.InConfig() {
+			stage = otherConfigs
+		}
+	}
+	return stage
+}

@@ -1,0 +1,114 @@
+package plan
+
+import (
+	"slices"
+	"strings"
+)
+
+// Unit is one instance of a generator in a Snapshot.
+type Unit struct {
+	snapshot  *Snapshot
+	generator string
+	instance  string
+	pieces    []Piece
+
+	edited []*file
+	notes  []string
+}
+
+// Unit returns a view of the snapshot for some pieces, which need not be rendered yet.
+func (s *Snapshot) Unit(generator, instance string, pieces []Piece) *Unit {
+	return &Unit{snapshot: s, generator: generator, instance: instance, pieces: pieces}
+}
+
+// String returns the unit's name in messages.
+func (u *Unit) String() string { return strings.TrimSpace(u.generator + " " + u.instance) }
+
+// Want replaces the unit's pieces with rendered ones, and completes them from what is on disk:
+// with the values that were withheld, and with the live references that the user wrote where a parameter is read.
+func (u *Unit) Want(rendered []Piece) {
+	var ours []occupant
+	for _, p := range rendered {
+		if o := u.inEffect(p); o != nil && p.InConfig() {
+			ours = append(ours, *o)
+		}
+	}
+	u.pieces = slices.Clone(rendered)
+	for i, p := range u.pieces {
+		if p.Want == nil || p.Want.Value == nil {
+			continue
+		}
+		value := p.quirks().revive(p.Want.Value, ours)
+		if o := u.inEffect(p); o != nil {
+			value = fill(value, p.quirks().encode(p.In, p.decoded(*o), nil))
+		}
+		u.pieces[i].Want = &Content{Value: value}
+	}
+}
+
+// Pieces returns the unit's pieces, as Want completed them.
+func (u *Unit) Pieces() []Piece { return u.pieces }
+
+// Installed returns the parameters that our pieces on disk were made with. The first piece that has one decides it.
+func (u *Unit) Installed() Values {
+	values := Values{}
+	for _, p := range u.pieces {
+		occupants, _ := u.find(p) // Classify reports errors
+		source := effective(occupants)
+		if source == nil && len(occupants) > 0 {
+			source = &occupants[0] // an edited file still tells its parameters
+		}
+		if source == nil {
+			continue
+		}
+		for name, found := range source.values {
+			if values[name] == nil || values.One(name) == WithheldValue {
+				values[name] = found
+			}
+		}
+	}
+	return values
+}
+
+// Err returns the first invalid or unsafe file that the pieces meet.
+func (u *Unit) Err() error {
+	for _, p := range u.pieces {
+		if _, err := u.find(p); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Present reports whether any of the unit's pieces is there, edited or not.
+func (u *Unit) Present() bool { return slices.ContainsFunc(u.pieces, u.has) }
+
+func (u *Unit) has(p Piece) bool {
+	occupants, _ := u.find(p)
+	return slices.ContainsFunc(occupants, func(o occupant) bool { return o.ours || o.edited })
+}
+
+// Changes is the snapshot's Changes, for the files that this unit edited.
+func (u *Unit) Changes() []Change { return u.snapshot.changes(u.edited, u) }
+
+// wanted returns the pieces that suit the shape of the config, and the others.
+func (u *Unit) wanted() (suited, unsuited []Piece) {
+	for _, p := range u.pieces {
+		if u.suits(p) {
+			suited = append(suited, p)
+		} else {
+			unsuited = append(unsuited, p)
+		}
+	}
+	return suited, unsuited
+}
+
+func (u *Unit) suits(p Piece) bool {
+	if p.Shape == "" {
+		return true
+	}
+	configs, _ := u.snapshot.configs(p.Layout) // Classify reports errors
+	return p.Shape == p.quirks().shape(configs, func(shape Shape) bool {
+		return slices.ContainsFunc(u.pieces, func(other Piece) bool { return other.Shape == shape && u.has(other) })
+	})
+}
