@@ -7,6 +7,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"path"
+	"slices"
 	"strings"
 
 	"petgen/internal/text"
@@ -16,6 +17,8 @@ const (
 	format  = 1
 	label   = "petgen: "
 	hashTag = " sha256:"
+
+	frontMatterFence = "---\n"
 )
 
 // Stamp is what a file says of its origin.
@@ -56,32 +59,59 @@ func (s Stamp) Add(name, body string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	comment, at := syntaxByExtension[path.Ext(name)], 0
-	if strings.HasPrefix(body, "---\n") {
-		comment, at = hash, len("---\n")
-	} else if strings.HasPrefix(body, "#!") {
+	comment := syntaxByExtension[path.Ext(name)]
+	at := 0
+	switch {
+	case strings.HasPrefix(body, frontMatterFence):
+		comment = hash
+		at = len(frontMatterFence)
+	case strings.HasPrefix(body, "#!"):
 		at = strings.IndexByte(body, '\n') + 1
 	}
 	line := comment.open + label + string(facts) + hashTag + digest(string(facts), body) + comment.close + "\n"
 	return body[:at] + line + body[at:], nil
 }
 
-// Read returns a file's stamp, which is zero where it has none, and whether the file is still
-// as it was generated. Line ends and a BOM do not count as edits.
+// Read returns a file's stamp, which is zero where it has none, and whether the file is still as it was generated.
+// Line ends, a BOM and blank lines added to front matter do not count as edits.
 func Read(src string) (s Stamp, intact bool) {
 	src = text.Normalize(src)
 	for start, line := range text.Lines(src) {
-		open, rest, found := strings.Cut(strings.TrimSuffix(line, "\n"), label)
-		cut := strings.LastIndex(rest, hashTag)
-		var h header
-		if !found || cut < 0 || json.Unmarshal([]byte(rest[:cut]), &h) != nil {
+		opener, rest, _ := strings.Cut(strings.TrimSuffix(line, "\n"), label)
+		tagAt := strings.LastIndex(rest, hashTag)
+		if tagAt < 0 {
 			continue
 		}
-		sum := strings.TrimSuffix(rest[cut+len(hashTag):], markup.close)
-		alone := open == slashes.open || open == hash.open || open == markup.open
-		return h.Stamp, h.Format == format && alone && sum == digest(rest[:cut], src[:start]+src[start+len(line):])
+		facts := rest[:tagAt]
+		var h header
+		if json.Unmarshal([]byte(facts), &h) != nil {
+			continue
+		}
+		if h.Format != format || !slices.Contains([]string{slashes.open, hash.open, markup.open}, opener) {
+			return h.Stamp, false
+		}
+		sum := strings.TrimSuffix(rest[tagAt+len(hashTag):], markup.close)
+		body := src[:start] + src[start+len(line):]
+		return h.Stamp, sum == digest(facts, body) || sum == digest(facts, unpadded(body))
 	}
 	return Stamp{}, false
+}
+
+// Unchanged reports whether a file is the generated text, but for what Read does not count as an edit.
+func Unchanged(file, generated string) bool {
+	file = text.Normalize(file)
+	return file == generated || unpadded(file) == generated
+}
+
+// unpadded drops the blank lines of front matter. A formatter that takes front matter for Markdown puts them around each comment.
+func unpadded(src string) string {
+	rest, opens := strings.CutPrefix(src, frontMatterFence)
+	frontMatter, body, closes := strings.Cut(rest, "\n"+frontMatterFence)
+	if !opens || !closes {
+		return src
+	}
+	lines := strings.FieldsFunc(frontMatter, func(r rune) bool { return r == '\n' })
+	return frontMatterFence + strings.Join(lines, "\n") + "\n" + frontMatterFence + body
 }
 
 func digest(facts, body string) string {

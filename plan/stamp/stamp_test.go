@@ -15,7 +15,8 @@ func TestAnyEditButLineEndsBreaksTheStamp(t *testing.T) {
 		{"a.sh", "#!/bin/sh\none\n", "#!/bin/sh\n# petgen: "},
 	} {
 		file, err := origin.Add(c.name, c.body)
-		if err != nil || !strings.HasPrefix(file, c.start) || strings.Count(file, "\n") != strings.Count(c.body, "\n")+1 || strings.Contains(file, "--> */") {
+		addedLines := strings.Count(file, "\n") - strings.Count(c.body, "\n")
+		if err != nil || !strings.HasPrefix(file, c.start) || addedLines != 1 || strings.Contains(file, "--> */") {
 			t.Fatalf("%q, %v", file, err)
 		}
 		for variant, want := range map[string]bool{
@@ -30,6 +31,22 @@ func TestAnyEditButLineEndsBreaksTheStamp(t *testing.T) {
 			if got, intact := Read(variant); intact != want || got.Generator != "gen" || want && !reflect.DeepEqual(got, origin) {
 				t.Errorf("%q: %v, intact = %v", variant, got, intact)
 			}
+		}
+	}
+}
+
+func TestOnlyFrontMatterMayGainBlankLines(t *testing.T) {
+	file, err := Stamp{Generator: "gen"}.Add("a.md", "---\none: 1\n---\ntwo\nthree\n---\n")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for variant, want := range map[string]bool{
+		strings.Replace(file, "\n", "\r\n\r\n", 3):         true,
+		strings.Replace(file, "two\n", "two\n\n", 1):       false,
+		strings.Replace(file, "one: 1\n", "one: 2\n\n", 1): false,
+	} {
+		if _, intact := Read(variant); intact != want || Unchanged(variant, file) != want {
+			t.Errorf("%q: intact = %v, want %v", variant, intact, want)
 		}
 	}
 }
