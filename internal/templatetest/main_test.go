@@ -52,7 +52,7 @@ func succeed(t *testing.T, cmd *exec.Cmd) string {
 	return string(printed)
 }
 
-func petgen(t *testing.T, dir string, args ...string) string {
+func petgen(t *testing.T, dir string, args ...string) {
 	t.Helper()
-	return succeed(t, command(t, dir, binary, args...))
+	succeed(t, command(t, dir, binary, args...))
 }

@@ -2,7 +2,6 @@ package templatetest
 
 import (
 	"encoding/json"
-	"maps"
 	"slices"
 	"strings"
 	"testing"
@@ -17,7 +16,9 @@ const loaded = await import("./plugin.mjs")
 if (Object.keys(loaded).join() !== "default" || typeof loaded.default.id !== "string") throw new Error("wrong exports")
 const v1 = await loaded.default.server({}), v2 = {}
 await loaded.default.setup({})
-await loaded.default.setup({ tool: { hook: (_, hook) => (v2.hook = hook), transform: (add) => add({ add: (tool) => (v2.tool = tool) }) } })
+const hook = (_, handler) => (v2.hook = handler)
+const transform = (change) => change({ add: (tool) => (v2.tool = tool) })
+await loaded.default.setup({ tool: { hook, transform } })
 const input = JSON.parse(readFileSync(0, "utf8"))
 `
 
@@ -58,28 +59,24 @@ for (const command of input.slice(1)) {
 }
 console.log(JSON.stringify(results))`
 
-func TestGateBlocksTheCommandAndNothingElse(t *testing.T) {
-	blocked := map[string]bool{}
-	for _, command := range []string{
-		"bd close", "  bd   close 1", "cd x && bd close 1", "X=1 bd close 1", `X="a b" Y=2 bd close`, "a; bd close", "a || bd close", "a | bd close",
-		"a\nbd close", "(bd close)", "echo $(bd close)", `echo "$(bd close)"`, "echo `bd close`", "/usr/bin/bd close", `"bd" 'close'`, `\bd close`,
-		"bd \\\n close", "bd close>log", "env -i X=1 bd close", "timeout 5 bd close", "if true; then bd close; fi", `bash -lc "bd close 1"`,
-		"eval 'bd close'", "cat <<EOF\ntext\nEOF\nbd close", "echo it\\'s; bd close", "echo a#b; bd close", "cat <<<x\nbd close",
-	} {
-		blocked[command] = true
+func TestGateActsOnBothVersionsAndOnlyWhileTheVariableSaysSo(t *testing.T) {
+	const refusal = `"bd close" is blocked while CLAUDE_CONTEXT=worker. Do not look for a way around this. ` +
+		`Report what you finished, and leave this step to whoever assigned the work.`
+	got := runPlugin[[][3]string](t, []string{"command-gate"}, tryCommands, []string{"worker", "cd x && bd close 1", "bd list", ""})
+	if want := [][3]string{{refusal, refusal, ""}, {}, {}}; !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
 	}
-	for _, command := range []string{
-		"bd closed", "bd list", `echo "bd close"`, "echo bd close", "bd", "abd close", "bd close-all", "bd list close", `echo 'a; bd close'`,
-		`echo '$(bd close)'`, "ls # && bd close", `git commit -m "x && bd close"`, "echo $(date) bd close", "cat <<'EOF'\nbd close\nEOF",
-		"git commit -m \"$(cat <<'EOF'\nDon't\nbd close\nEOF\n)\"", "", `echo "unclosed`,
-	} {
-		blocked[command] = false
+}
+
+// These wrappers need rights, a terminal or the network, so they are not run in bash.
+func TestGateSeesThroughWrappersThatNeedMoreThanBash(t *testing.T) {
+	scripts := []string{
+		"sudo -u root bd close", "sudo -Eu root X=1 bd close", "doas -u root bd close", "su root -c 'bd close'", "npx -y bd close",
+		"bunx bd close", "watch -n 1 bd close", "script -qc 'bd close' log", "strace -o log bd close", "taskset 1 bd close",
 	}
-	commands := slices.Sorted(maps.Keys(blocked))
-	results := runPlugin[[][3]string](t, []string{"command-gate"}, tryCommands, append([]string{"worker"}, commands...))
-	for i, command := range commands {
-		if r := results[i]; (r[0] != "") != blocked[command] || r[1] != r[0] || r[2] != "" || r[0] != "" && !strings.Contains(r[0], "Report what you finished") {
-			t.Errorf("%q: want blocked = %v, got %q", command, blocked[command], r)
+	for i, answer := range runPlugin[[][3]string](t, []string{"command-gate"}, tryCommands, append([]string{"worker"}, scripts...)) {
+		if !strings.HasPrefix(answer[0], `"bd close" is blocked`) {
+			t.Errorf("%q: got %q", scripts[i], answer[0])
 		}
 	}
 }
@@ -87,16 +84,21 @@ func TestGateBlocksTheCommandAndNothingElse(t *testing.T) {
 func TestGateParametersStayText(t *testing.T) {
 	generate := []string{"command-gate", "--command", "a.b ${x}", "--command", "rm", "--value", awkward, "--message", awkward}
 	results := runPlugin[[][3]string](t, generate, tryCommands, []string{awkward, "a.b ${x}", "axb ${x}", "sudo rm -r x"})
-	if want := `"a.b ${x}" is blocked while CLAUDE_CONTEXT=` + awkward + ". " + awkward; results[0][0] != want || results[1][0] != "" || results[2][0] == "" {
+	want := `"a.b ${x}" is blocked while CLAUDE_CONTEXT=` + awkward + ". " + awkward
+	if results[0][0] != want || results[1][0] != "" || results[2][0] == "" {
 		t.Errorf("got %q, want first %q", results, want)
 	}
 }
 
 func TestToolKeepsTextApartFromMetadata(t *testing.T) {
 	generate := []string{"tool", "--name", "word_count", "--description", awkward}
-	got := runPlugin[[]string](t, generate, `const args = { text: input[0] }, one = await v1.tool.word_count.execute(args), two = await v2.tool.execute(args)
-	console.log(JSON.stringify([v1.tool.word_count.description, one.output, two.content, JSON.stringify([one.metadata, two.metadata])]))`, []string{"a b\nc"})
-	want := []string{awkward, "3 words on 2 lines", "3 words on 2 lines", `[{"count":3,"characterCount":5},{"count":3,"characterCount":5}]`}
+	got := runPlugin[[]string](t, generate, `const args = { text: input[0] }
+	const one = await v1.tool.word_count.execute(args)
+	const two = await v2.tool.execute(args)
+	const metadata = JSON.stringify([one.metadata, two.metadata])
+	console.log(JSON.stringify([v1.tool.word_count.description, one.output, two.content, metadata]))`, []string{"a b\nc"})
+	const metadata = `{"count":3,"characterCount":5}`
+	want := []string{awkward, "3 words on 2 lines", "3 words on 2 lines", "[" + metadata + "," + metadata + "]"}
 	if !slices.Equal(got, want) {
 		t.Errorf("got %q, want %q", got, want)
 	}

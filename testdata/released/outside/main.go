@@ -62,7 +62,8 @@ func main() {
 	fmt.Println("jsonc:", doc)
 
 	phrase := must(speech.Pick(speech.Success, func(int) int { return 0 }))
-	fmt.Println("speech:", speech.Validate(phrase), speech.Validate("Fixed the tokenizer"), errors.Is(speech.Validate("see /tmp"), speech.Path))
+	refusesPath := errors.Is(speech.Validate("see /tmp"), speech.Path)
+	fmt.Println("speech:", speech.Validate(phrase), speech.Validate("Fixed the tokenizer"), refusesPath)
 	fmt.Println("rules:", len(speech.Rules()))
 }
 
