@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/afero"
 
 	"petgen/generate"
+	"petgen/plan/jsonc"
 	"petgen/plan/opencode"
 )
 
@@ -68,28 +69,79 @@ type Exam struct {
 type view struct {
 	Exam
 	version opencode.Version
-	sources []*opencode.Source
 	checks  []Check
-	servers []server
+
+	sources    []*opencode.Source              // as they are written
+	filled     map[*opencode.Source]*jsonc.Doc // each with its placeholders filled in
+	dropped    map[*jsonc.Node]bool            // the values of filled that hold something for which OpenCode drops an entry
+	agents     []definition
+	agentFiles int
+	servers    []server
 }
+
+// viewAs reads all that a version reads.
+func (x Exam) viewAs(version opencode.Version) *view {
+	v := &view{Exam: x, version: version, filled: map[*opencode.Source]*jsonc.Doc{}, dropped: map[*jsonc.Node]bool{}}
+	v.readSources()
+	return v
+}
+
+func (v *view) add(check Check) { v.checks = append(v.checks, check) }
 
 // Run makes the checks. Where OpenCode's version cannot be told, it goes by the rules of both.
 func (x Exam) Run(ctx context.Context) Report {
 	report := Report{OpenCode: x.detect(ctx)}
-	report.Checks = []Check{report.OpenCode.check()}
-	var last *view
+	report.add(report.OpenCode.check())
+	var views []*view
 	for _, version := range report.OpenCode.rules() {
-		last = &view{Exam: x, version: version}
-		last.readSources()
-		last.checkEntries()
-		for _, check := range last.checks {
-			if !slices.Contains(report.Checks, check) {
-				report.Checks = append(report.Checks, check)
-			}
-		}
+		views = append(views, x.viewAs(version))
 	}
-	report.Checks = append(report.Checks, last.checkServers(ctx)...)
+	for _, v := range views {
+		report.add(v.checks...)
+	}
+	sound := !slices.ContainsFunc(views, func(v *view) bool { return Report{Checks: v.checks}.Failed() })
+	for _, v := range views {
+		if sound {
+			report.add(v.soundSources())
+		}
+		v.checkEntries()
+		report.add(v.checks...)
+		report.add(v.checkPermissions()...)
+		report.add(v.checkTwins()...)
+	}
+	report.add(views[len(views)-1].checkServers(ctx)...)
 	return report
 }
 
-func (v *view) add(check Check) { v.checks = append(v.checks, check) }
+// add leaves out what the rules of the other version have found already.
+func (r *Report) add(checks ...Check) {
+	for _, check := range checks {
+		if !slices.Contains(r.Checks, check) {
+			r.Checks = append(r.Checks, check)
+		}
+	}
+}
+
+// Cautions returns just the checks that find an agent of the generator loosened by another definition. It starts no program,
+// and so goes by the rules of both versions. A finding that holds for only one of them says which.
+func (x Exam) Cautions() []Check {
+	if len(x.agentNames()) == 0 {
+		return nil
+	}
+	onV1 := x.viewAs(opencode.V1).checkPermissions()
+	onV2 := x.viewAs(opencode.V2).checkPermissions()
+	var cautions []Check
+	for _, check := range onV1 {
+		if !slices.Contains(onV2, check) {
+			check.Message += ", on OpenCode 1"
+		}
+		cautions = append(cautions, check)
+	}
+	for _, check := range onV2 {
+		if !slices.Contains(onV1, check) {
+			check.Message += ", on OpenCode 2"
+			cautions = append(cautions, check)
+		}
+	}
+	return cautions
+}

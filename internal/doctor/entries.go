@@ -27,10 +27,7 @@ func (c claim) String() string { return text.Place(c.Source.Path, c.place.Line) 
 func (v *view) checkEntries() {
 	entries := v.Generator.Entries(v.Instance)
 	for _, e := range entries {
-		// An entry for one shape of config stands in for its twin of the other.
-		if e.Shape != "" && !v.present(e) && slices.ContainsFunc(entries, func(twin plan.Entry) bool {
-			return twin.Name == e.Name && twin.Shape != e.Shape && (v.present(twin) || twin.Shape == plan.V1)
-		}) {
+		if v.hasStandIn(e, entries) {
 			continue
 		}
 		if e.InConfig() {
@@ -39,6 +36,14 @@ func (v *view) checkEntries() {
 			v.checkFileEntry(e)
 		}
 	}
+}
+
+// hasStandIn reports whether an absent entry for one shape of config is covered by the entry for the other shape.
+// Where both are absent, the one for version 1 is reported.
+func (v *view) hasStandIn(e plan.Entry, entries []plan.Entry) bool {
+	return e.Shape != "" && !v.present(e) && slices.ContainsFunc(entries, func(other plan.Entry) bool {
+		return other.Name == e.Name && other.Shape != e.Shape && (v.present(other) || other.Shape == plan.V1)
+	})
 }
 
 func (v *view) present(e plan.Entry) bool {
@@ -69,10 +74,11 @@ func (v *view) checkConfigEntry(e plan.Entry) {
 	var live, ignored []claim
 	var contest []opencode.Claim
 	for _, c := range v.claims(e) {
-		if v.version.Ignores(c.Claim, v.sources) != "" {
+		if v.ignores(c.Claim) != "" {
 			ignored = append(ignored, c)
 		} else {
-			live, contest = append(live, c), append(contest, c.Claim)
+			live = append(live, c)
+			contest = append(contest, c.Claim)
 		}
 	}
 	index := v.version.Winner(contest)
@@ -81,7 +87,7 @@ func (v *view) checkConfigEntry(e plan.Entry) {
 		if index < 0 {
 			verdict = Fail
 		}
-		v.add(c.check(e, verdict, "ignored: "+v.version.Ignores(c.Claim, v.sources), "move it to where it is read, or delete it"))
+		v.add(c.check(e, verdict, "ignored: "+v.ignores(c.Claim), "move it to where it is read, or delete it"))
 	}
 	if index < 0 {
 		if len(ignored) == 0 {
@@ -90,7 +96,8 @@ func (v *view) checkConfigEntry(e plan.Entry) {
 		return
 	}
 
-	winner, merged := live[index], v.version.Merged(contest, index)
+	winner := live[index]
+	merged := v.version.Merged(contest, index)
 	v.add(v.judge(e, winner, merged))
 	for _, c := range live {
 		if c.Node != winner.Node && c.place.Ours {
@@ -110,18 +117,25 @@ func (v *view) judge(e plan.Entry, winner claim, merged []opencode.Claim) Check 
 	disabler := v.version.DisabledBy(merged)
 	switch {
 	case !winner.place.Ours:
-		return winner.check(e, Fail, "the entry in effect is a custom one, not petgen's", "delete it, or "+v.installFix()+" --force in its folder")
+		fix := "delete it, or " + v.installFix() + " --force in its folder"
+		return winner.check(e, Fail, "the entry in effect is a custom one, not petgen's", fix)
 	case disabler != nil:
-		return winner.check(e, Fail, "disabled by "+text.Place(disabler.Source.Path, disabler.Source.Doc.Line(disabler.Node)), "switch it on there")
-	case e.File != "" && !slices.ContainsFunc(v.scopes(), func(scope opencode.Scope) bool {
-		_, err := v.Disk.Stat(filepath.Join(scope.Root, scope.Place(e.File)))
-		return err == nil && scope.Refers(winner.Node.Text, e.File)
-	}):
+		place := text.Place(disabler.Source.Path, disabler.Source.Doc.Line(disabler.Node))
+		return winner.check(e, Fail, "disabled by "+place, "switch it on there")
+	case e.File != "" && !v.leadsTo(winner.Node.Text, e.File):
 		return winner.check(e, Fail, "names a file that is missing, which OpenCode skips in silence", v.installFix())
 	case v.version.Limits(winner.Claim) != "":
 		return winner.check(e, Warn, "in effect, but "+v.version.Limits(winner.Claim), `rename "plugins" to "plugin", or use OpenCode 2`)
 	}
 	return winner.check(e, OK, "in effect", "")
+}
+
+// leadsTo reports whether a path in a config names an existing copy of a generator's file.
+func (v *view) leadsTo(reference, file string) bool {
+	return slices.ContainsFunc(v.scopes(), func(scope opencode.Scope) bool {
+		_, err := v.Disk.Stat(filepath.Join(scope.Root, scope.Place(file)))
+		return err == nil && scope.Refers(reference, file)
+	})
 }
 
 // judgeLoser fails an entry of this very project that has no effect, since that is what its user would never guess.

@@ -25,10 +25,14 @@ func (x Exam) detect(ctx context.Context) Executable {
 		return Executable{Error: "not found on PATH"}
 	}
 	found := Executable{Found: true, Path: path}
-	output, err := proc.Command{Argv: []string{path, "--version"}, Dir: x.Ancestors[0], Env: x.Environ, Limit: x.Limits.Version}.Output(ctx)
+	command := proc.Command{Argv: []string{path, "--version"}, Dir: x.Ancestors[0], Env: x.Environ, Limit: x.Limits.Version}
+	output, err := command.Output(ctx)
 	if err != nil {
 		found.Error = "--version failed: " + err.Error()
-	} else if found.Version = regexp.MustCompile(`\d+\.\d+\.\d+[\w.+-]*`).FindString(output); found.Version == "" {
+		return found
+	}
+	found.Version = regexp.MustCompile(`\d+\.\d+\.\d+[\w.+-]*`).FindString(output)
+	if found.Version == "" {
 		found.Error = "--version printed no version"
 	}
 	return found

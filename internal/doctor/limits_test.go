@@ -48,7 +48,8 @@ func TestAHungProgramCostsItsLimitAndLeavesNoProcess(t *testing.T) {
 	}
 	for _, pid := range pids {
 		for tries := 0; running(pid); tries++ { // a killed process takes a moment to go
-			if time.Sleep(10 * time.Millisecond); tries == 1000 {
+			time.Sleep(10 * time.Millisecond)
+			if tries == 1000 {
 				t.Fatalf("process %s is still running", pid)
 			}
 		}

@@ -2,15 +2,11 @@ package doctor
 
 import (
 	"context"
-	"fmt"
-	"io"
+	"maps"
 	"os/exec"
 	"path/filepath"
-	"regexp"
 	"slices"
-	"strings"
 
-	"petgen/internal/proc"
 	"petgen/plan"
 	"petgen/plan/jsonc"
 	"petgen/plan/opencode"
@@ -23,105 +19,105 @@ type server struct {
 	merged []opencode.Claim
 }
 
+// settings returns what the claims on one server add up to, with the placeholders filled in.
+func (v *view) settings(merged []opencode.Claim) *jsonc.Node {
+	settings := jsonc.NewObject()
+	for _, c := range merged {
+		if n := v.filledMember(c); n.Get("type") != nil { // an override brings only its switch
+			settings = mergeDeep(settings, n)
+		}
+	}
+	return settings
+}
+
+func isRemote(settings *jsonc.Node) bool { return textOf(settings.Get("type")) == "remote" }
+
+// argv returns nothing for a remote server.
+func argv(settings *jsonc.Node) []string {
+	if isRemote(settings) {
+		return nil
+	}
+	var words []string
+	for _, word := range itemsOf(settings.Get("command")) {
+		words = append(words, word.Text)
+	}
+	return words
+}
+
+func (v *view) workDir(settings *jsonc.Node) string {
+	return resolve(v.Ancestors[0], textOf(settings.Get("cwd")))
+}
+
 // checkServers checks what the generator's MCP servers need in order to start, and with Probe starts them.
 func (v *view) checkServers(ctx context.Context) []Check {
 	if !slices.ContainsFunc(v.Generator.Entries(v.Instance), func(e plan.Entry) bool { return e.In.Is(opencode.MCP) }) {
 		return nil
 	}
-	var checks []Check
-	var needed []string
+	checks := v.checkPrograms()
 	for _, s := range v.servers {
-		argv := v.argv(s)
-		if len(argv) == 0 {
-			continue
-		}
-		if needed = append(needed, argv[0]); argv[0] == "npx" {
-			needed = append(needed, "node")
-		}
-		if argv[0] == "node" && len(argv) > 1 {
-			checks = append(checks, v.checkBuild(argv[1]))
+		if words := argv(v.settings(s.merged)); len(words) > 1 && words[0] == "node" {
+			checks = append(checks, v.checkBuild(s, words[1]))
 		}
 		if v.Probe {
-			checks = append(checks, v.probe(ctx, s, argv))
+			checks = append(checks, v.probe(ctx, s))
 		}
 	}
 	if v.Probe && len(v.servers) == 0 {
-		checks = append(checks, Check{Name: "probe", Verdict: Fail, Message: "not started: the MCP entry in effect is not petgen's own", Fix: "mend the failures above"})
-	}
-	return append(checkPrograms(needed), checks...)
-}
-
-func checkPrograms(needed []string) []Check {
-	var checks []Check
-	for _, name := range slices.Compact(slices.Sorted(slices.Values(append([]string{"node", "npx"}, needed...)))) {
-		path, err := exec.LookPath(name)
-		check := Check{Name: name, Verdict: OK, File: path, Message: "found"}
-		if err != nil {
-			check = Check{Name: name, Verdict: Warn, Message: "not found on PATH", Fix: "install it, or add its folder to PATH"}
-			if slices.Contains(needed, name) {
-				check.Verdict = Fail
-			}
-		}
-		checks = append(checks, check)
+		checks = append(checks, Check{
+			Name: "probe", Verdict: Fail, Message: "not started: the MCP entry in effect is not petgen's own", Fix: "mend the failures above",
+		})
 	}
 	return checks
 }
 
-func (v *view) checkBuild(script string) Check {
-	if !filepath.IsAbs(script) {
-		script = filepath.Join(v.Ancestors[0], script)
-	}
-	if _, err := v.Disk.Stat(script); err != nil {
-		return Check{Name: "build", Verdict: Fail, File: script, Message: "missing", Fix: "build the workspace, or point the entry at another with " + v.installFix()}
-	}
-	return Check{Name: "build", Verdict: OK, File: script, Message: "found"}
-}
+// asWritten reports whether a word of the server's command stands in the config, and so holds no variable's value.
+func (s server) asWritten(word string) bool { return slices.Contains(argv(s.winner.Node), word) }
 
-func (v *view) argv(s server) []string {
-	var argv []string
-	if command := s.winner.Node.Get("command"); command.Is(jsonc.Array) {
-		for _, word := range command.Children {
-			argv = append(argv, v.substitute(word.Text))
+// checkPrograms fails for a missing program that a server needs. It only warns of node and npx where none needs them.
+func (v *view) checkPrograms() []Check {
+	found := map[string]Check{"node": checkProgram("node", "node", Warn), "npx": checkProgram("npx", "npx", Warn)}
+	for _, s := range v.servers {
+		settings := v.settings(s.merged)
+		words := argv(settings)
+		if len(words) == 0 {
+			continue
+		}
+		name, program := words[0], words[0]
+		if filepath.Base(program) != program {
+			program = resolve(v.workDir(settings), program)
+		}
+		check := checkProgram(name, program, Fail)
+		if !s.asWritten(name) {
+			check.Name, check.File, check.Line = "command", s.winner.Source.Path, s.winner.place.Line
+		}
+		found[name] = check
+		if name == "npx" {
+			found["node"] = checkProgram("node", "node", Fail)
 		}
 	}
-	return argv
-}
-
-// substitute fills in {env:NAME}, as OpenCode does.
-func (v *view) substitute(s string) string {
-	return regexp.MustCompile(`\{env:[^}]+\}`).ReplaceAllStringFunc(s, func(placeholder string) string {
-		for _, variable := range v.Environ {
-			if value, ok := strings.CutPrefix(variable, placeholder[len("{env:"):len(placeholder)-1]+"="); ok {
-				return value
-			}
-		}
-		return ""
-	})
-}
-
-func (v *view) probe(ctx context.Context, s server, argv []string) Check {
-	command := proc.Command{Argv: argv, Dir: v.Ancestors[0], Env: slices.Clone(v.Environ), Limit: v.Limits.Probe}
-	for _, c := range s.merged {
-		if environment := c.Node.Get("environment"); environment != nil {
-			for _, variable := range environment.Children {
-				command.Env = append(command.Env, variable.Key+"="+v.substitute(variable.Text))
-			}
-		}
+	var checks []Check
+	for _, name := range slices.Sorted(maps.Keys(found)) {
+		checks = append(checks, found[name])
 	}
-	var tools []string
-	err := command.Talk(ctx, func(stdin io.Writer, stdout io.Reader) (err error) {
-		tools, err = listTools(stdin, stdout)
-		return err
-	})
-	slices.Sort(tools)
-	check, want := s.winner.check(s.entry, Fail, "", ""), slices.Sorted(slices.Values(v.Generator.Tools[s.entry.Name]))
-	switch check.Name = "probe"; {
-	case err != nil:
-		check.Message, check.Fix = "the server failed: "+err.Error(), "run its command yourself to see why"
-	case want != nil && !slices.Equal(tools, want):
-		check.Message, check.Fix = fmt.Sprintf("the server offers %q, not %q", tools, want), "pin a version that has just those tools"
-	default:
-		check.Verdict, check.Message = OK, "the server answers, and offers "+strings.Join(tools, ", ")
+	return checks
+}
+
+func checkProgram(name, program string, ifMissing Verdict) Check {
+	path, err := exec.LookPath(program)
+	if err != nil {
+		return Check{Name: name, Verdict: ifMissing, Message: "not found on PATH", Fix: "install it, or add its folder to PATH"}
+	}
+	return Check{Name: name, Verdict: OK, File: path, Message: "found"}
+}
+
+func (v *view) checkBuild(s server, script string) Check {
+	check := Check{Name: "build", Verdict: OK, File: resolve(v.workDir(v.settings(s.merged)), script), Message: "found"}
+	if _, err := v.Disk.Stat(check.File); err != nil {
+		check.Verdict, check.Message = Fail, "missing"
+		check.Fix = "build the workspace, or point the entry at another with " + v.installFix()
+	}
+	if !s.asWritten(script) {
+		check.File, check.Line = s.winner.Source.Path, s.winner.place.Line
 	}
 	return check
 }

@@ -19,3 +19,6 @@ func killGroup(p *os.Process) error {
 		}
 	})
 }
+
+// terminateGroup kills, since Windows has no TERM.
+func terminateGroup(p *os.Process) error { return killGroup(p) }

@@ -21,67 +21,86 @@ type Command struct {
 	Limit time.Duration
 }
 
+// WithLimit returns a context that ends after limit, with a cause that a user can read.
+func WithLimit(ctx context.Context, limit time.Duration) (context.Context, context.CancelFunc) {
+	return context.WithTimeoutCause(ctx, limit, fmt.Errorf("no answer within %s", limit))
+}
+
 // Output runs the command with no stdin and returns its stdout, with an error too if it failed.
 func (c Command) Output(ctx context.Context) (string, error) {
-	var output []byte
-	err := c.run(ctx, nil, func(stdout io.Reader, wait func() error) (err error) {
-		if output, err = io.ReadAll(stdout); err != nil {
-			return err
-		}
-		if len(output) == maxOutput {
-			return errors.New("printed more than 4 MiB")
-		}
-		return wait()
-	})
-	return string(output), err
-}
-
-// Talk runs the command for as long as converse takes.
-func (c Command) Talk(ctx context.Context, converse func(stdin io.Writer, stdout io.Reader) error) error {
-	childIn, stdin, err := os.Pipe()
-	if err != nil {
-		return err
-	}
-	defer closeAll(childIn, stdin)
-	return c.run(ctx, childIn, func(stdout io.Reader, _ func() error) error { return converse(stdin, stdout) })
-}
-
-func (c Command) run(ctx context.Context, stdin io.Reader, use func(stdout io.Reader, wait func() error) error) error {
-	ctx, cancel := context.WithTimeoutCause(ctx, c.Limit, fmt.Errorf("no answer within %s", c.Limit))
+	ctx, cancel := WithLimit(ctx, c.Limit)
 	defer cancel()
-	stdout, childOut, err := os.Pipe()
+	p, err := c.start(ctx, nil)
 	if err != nil {
-		return err
+		return "", err
 	}
-	defer closeAll(stdout, childOut)
-
-	cmd := exec.CommandContext(ctx, c.Argv[0], c.Argv[1:]...)
-	cmd.Dir, cmd.Env, cmd.Stdin, cmd.Stdout, cmd.SysProcAttr = c.Dir, c.Env, stdin, childOut, ownGroup()
-	cmd.Cancel = func() error { return killGroup(cmd.Process) }
-	if err := cmd.Start(); err != nil {
-		return err
-	}
-	closeAll(childOut)
-	// A child that left the group could hold the pipe open for ever.
-	context.AfterFunc(ctx, func() { closeAll(stdout) })
-
-	var exit error
-	exited := make(chan struct{})
+	defer p.kill()
+	// The program's children could hold the pipe open after it has ended.
 	go func() {
-		exit = cmd.Wait()
-		_ = killGroup(cmd.Process) // most often it is empty already
-		close(exited)
+		<-p.exited
+		_ = killGroup(p.process) // most often it is empty already
 	}()
-	err = use(io.LimitReader(stdout, maxOutput), func() error { <-exited; return exit })
-	if err != nil && ctx.Err() != nil {
-		err = context.Cause(ctx)
+	context.AfterFunc(ctx, p.kill)
+
+	output, err := io.ReadAll(io.LimitReader(p.stdout, maxOutput))
+	if len(output) == maxOutput {
+		err = errors.New("printed more than 4 MiB")
 	}
-	cancel()
-	<-exited
+	if err == nil {
+		<-p.exited
+		err = p.exit
+	}
+	return string(output), blame(ctx, err)
+}
+
+// blame prefers the reason for which ctx ended to the error that this caused.
+func blame(ctx context.Context, err error) error {
+	if err != nil && ctx.Err() != nil {
+		return context.Cause(ctx)
+	}
 	return err
 }
 
-func closeAll(pipes ...*os.File) {
+// child is a started program, in a process group of its own.
+type child struct {
+	process *os.Process
+	stdout  *os.File
+	exited  chan struct{}
+	exit    error // set before exited closes
+}
+
+func (c Command) start(ctx context.Context, stdin io.Reader) (*child, error) {
+	if ctx.Err() != nil {
+		return nil, context.Cause(ctx)
+	}
+	stdout, childOut, err := os.Pipe()
+	if err != nil {
+		return nil, err
+	}
+	defer closeAll(childOut)
+	cmd := exec.Command(c.Argv[0], c.Argv[1:]...)
+	cmd.Dir, cmd.Env, cmd.Stdin, cmd.Stdout, cmd.SysProcAttr = c.Dir, c.Env, stdin, childOut, ownGroup()
+	if err := cmd.Start(); err != nil {
+		closeAll(stdout)
+		return nil, err
+	}
+	p := &child{process: cmd.Process, stdout: stdout, exited: make(chan struct{})}
+	go func() {
+		p.exit = cmd.Wait()
+		close(p.exited)
+	}()
+	return p, nil
+}
+
+// kill ends the whole group. It closes stdout too, which a process that left the group could hold open for ever.
+func (p *child) kill() {
+	_ = killGroup(p.process) // it may be empty already
+	_ = p.process.Kill()     // the program itself may have left the group
+	<-p.exited
+	closeAll(p.stdout)
+}
+
+func closeAll(pipes ...io.Closer) {
 	for _, pipe := range pipes {
 		_ = pipe.Close() // a second close is harmless
 	}

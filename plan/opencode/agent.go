@@ -57,8 +57,9 @@ func v1Permission(reader Version) schema {
 	}, effect())
 }
 
-// hasV2FrontMatter reports whether OpenCode 2 reads an agent's file in its own shape. It does unless only foreign keys tell the shape.
-func hasV2FrontMatter(front *jsonc.Node) bool {
+// HasV2FrontMatter reports whether OpenCode 2 reads an agent's file in its own shape:
+// the file has one of that shape's keys, or only keys that both shapes share.
+func HasV2FrontMatter(front *jsonc.Node) bool {
 	shared := []string{"model", "variant", "description", "mode", "hidden", "color", "steps"}
 	return hasAny(front, "permissions", "request", "system", "disabled") ||
 		!slices.ContainsFunc(front.Children, func(member *jsonc.Node) bool { return !slices.Contains(shared, member.Key) })

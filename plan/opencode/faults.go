@@ -146,7 +146,7 @@ func (v Version) agentFault(slot Slot, n *jsonc.Node) []Fault {
 // FrontMatterFaults checks the front matter of an agent's file. Its Key is the agent's name.
 func (v Version) FrontMatterFaults(front *jsonc.Node) []Fault {
 	shape := v1Agent(v)
-	if v == V2 && hasV2FrontMatter(front) {
+	if v == V2 && HasV2FrontMatter(front) {
 		shape = v2Agent(v)
 	}
 	return shape("it", front).fault(fmt.Sprintf("agent %q", front.Key), v.strictness())

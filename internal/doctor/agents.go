@@ -1,0 +1,161 @@
+package doctor
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/spf13/afero"
+
+	"petgen/plan"
+	"petgen/plan/jsonc"
+	"petgen/plan/opencode"
+)
+
+// definition is one of the places whose settings add up to an agent.
+type definition struct {
+	name    string
+	file    string
+	line    int
+	node    *jsonc.Node
+	v2Shape bool
+	last    bool   // OpenCode 1 applies it after all others
+	rivals  string // of the definitions that share this, OpenCode takes only one
+}
+
+// noteInlineAgents adds the definitions of a config, in the order in which OpenCode 2 lets them replace each other.
+func (v *view) noteInlineAgents(source *opencode.Source) {
+	doc := v.filled[source]
+	for _, key := range []string{"agent", "mode", "agents"} {
+		for _, n := range opencode.Members(doc.Root.Get(key)) {
+			d := definition{name: n.Key, file: source.Path, line: doc.Line(n), node: n, v2Shape: key == "agents"}
+			if v.version == opencode.V2 {
+				d.rivals = source.Path
+			} else {
+				d.last = key == "mode"
+			}
+			if !v.dropped[n] {
+				v.agents = append(v.agents, d)
+			}
+		}
+	}
+}
+
+// readAgentFiles checks and notes the agents of a config folder.
+func (v *view) readAgentFiles(folder string) {
+	for _, kind := range []string{"agent", "mode"} {
+		for _, dir := range []string{filepath.Join(folder, kind), filepath.Join(folder, kind+"s")} {
+			for _, file := range v.markdownFiles(dir, nil) {
+				name := filepath.ToSlash(strings.TrimSuffix(file[len(dir)+1:], ".md"))
+				if kind == "mode" && strings.Contains(name, "/") {
+					continue
+				}
+				d := definition{name: name, file: file, line: 1}
+				if v.version == opencode.V1 {
+					d.rivals = filepath.Join(folder, kind)
+				}
+				v.readAgentFile(d, kind == "mode")
+			}
+		}
+	}
+}
+
+// markdownFiles follows links, as OpenCode does. above holds the folders that led here, so that a circle of links ends.
+func (v *view) markdownFiles(dir string, above []fs.FileInfo) []string {
+	info, err := v.Disk.Stat(dir)
+	if err != nil || !info.IsDir() || slices.ContainsFunc(above, func(other fs.FileInfo) bool { return os.SameFile(info, other) }) {
+		return nil
+	}
+	children, err := afero.ReadDir(v.Disk, dir)
+	if failure, ok := errors.AsType[*fs.PathError](err); ok {
+		v.addUnreadable(dir, failure.Err)
+	}
+	var files []string
+	for _, child := range children {
+		name := filepath.Join(dir, child.Name())
+		if strings.HasSuffix(name, ".md") && !child.IsDir() {
+			files = append(files, name)
+		} else {
+			files = append(files, v.markdownFiles(name, append(above, info))...)
+		}
+	}
+	return files
+}
+
+func (v *view) readAgentFile(d definition, isMode bool) {
+	content := v.readFile(d.file)
+	if content == "" {
+		return
+	}
+	v.agentFiles++
+	front, err := parseFrontMatter(content)
+	if err != nil {
+		v.addFault(d.file, 1, opencode.Fault{Subject: "the agent", Cause: err.Error(), Outcome: opencode.Drops})
+		return
+	}
+	if name := front.root.Get("name"); v.version == opencode.V1 && name.Is(jsonc.String) {
+		d.name = name.Text
+	}
+	// The file's body is the prompt, whatever the front matter says.
+	front.root.Children = slices.DeleteFunc(front.root.Children, func(n *jsonc.Node) bool { return n.Key == "prompt" })
+	front.root.Key = d.name
+	faults := v.version.FrontMatterFaults(front.root)
+	for _, fault := range faults {
+		if isMode {
+			fault.Outcome = opencode.Drops
+		}
+		v.addFault(d.file, front.lines[fault.Node], fault)
+	}
+	if len(faults) > 0 {
+		return
+	}
+	d.node = front.root
+	d.v2Shape = v.version == opencode.V2 && opencode.HasV2FrontMatter(front.root)
+	for _, key := range []string{"tools", "permission", "permissions"} {
+		if rules := front.root.Get(key); rules != nil {
+			d.line = front.lines[rules]
+		}
+	}
+	v.agents = append(v.agents, d)
+}
+
+// agentName returns the name of the agent that an entry defines, or "".
+func agentName(e plan.Entry) string {
+	if e.Kind == plan.Member && (e.In.Is(opencode.Slot{"agent"}) || e.In.Is(opencode.Slot{"agents"})) {
+		return e.Key
+	}
+	for _, dir := range []string{"/agent/", "/agents/"} {
+		if name, ok := strings.CutPrefix(e.File, opencode.Dir+dir); ok && e.Kind == plan.WholeFile && path.Ext(name) == ".md" {
+			return strings.TrimSuffix(name, ".md")
+		}
+	}
+	return ""
+}
+
+// agentNames lists the agents that the instance defines.
+func (x Exam) agentNames() []string {
+	var names []string
+	for _, e := range x.Generator.Entries(x.Instance) {
+		if name := agentName(e); name != "" && !slices.Contains(names, name) {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
+// isOurs reports whether the generator wrote a definition.
+func (v *view) isOurs(d definition) bool {
+	return slices.ContainsFunc(v.Generator.Entries(v.Instance), func(e plan.Entry) bool {
+		if agentName(e) != d.name {
+			return false
+		}
+		if !e.InConfig() {
+			return slices.Contains(v.files(e), d.file)
+		}
+		return slices.ContainsFunc(v.claims(e), func(c claim) bool { return c.place.Ours && v.filledMember(c.Claim) == d.node })
+	})
+}

@@ -1,0 +1,158 @@
+package doctor
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"petgen/fsguard"
+	"petgen/internal/text"
+	"petgen/plan/jsonc"
+	"petgen/plan/opencode"
+)
+
+// fill parses a config as OpenCode does: it first replaces {env:NAME} in the raw text, and then {file:path}.
+// written is the config as it stands, or nil if that does not parse.
+func (v *view) fill(layer opencode.Layer, content string, written *jsonc.Doc) (*jsonc.Doc, error) {
+	v.checkVariables(layer, content, written)
+	doc, err := jsonc.Parse(v.fillFiles(layer, v.fillVariables(content, strings.Clone)))
+	if err != nil && v.version == opencode.V2 { // it tries once more, with the values escaped
+		return jsonc.Parse(v.fillFiles(layer, v.fillVariables(content, escape)))
+	}
+	return doc, err
+}
+
+// placeholder is one {env:NAME} or {file:path} in a text.
+type placeholder struct {
+	start, end int
+	argument   string
+}
+
+func findPlaceholders(kind, content string) []placeholder {
+	var found []placeholder
+	for _, match := range regexp.MustCompile(`\{`+kind+`:([^}]+)\}`).FindAllStringSubmatchIndex(content, -1) {
+		found = append(found, placeholder{match[0], match[1], content[match[2]:match[3]]})
+	}
+	return found
+}
+
+func replacePlaceholders(kind, content string, value func(placeholder) string) string {
+	var filled strings.Builder
+	done := 0
+	for _, p := range findPlaceholders(kind, content) {
+		filled.WriteString(content[done:p.start] + value(p))
+		done = p.end
+	}
+	return filled.String() + content[done:]
+}
+
+func (p placeholder) line(content string) int { return text.ErrorAt(content, p.start, "").Line }
+
+// inCommentLine reports whether the placeholder's line starts with //. OpenCode spares no other comment.
+func (p placeholder) inCommentLine(content string) bool {
+	before := content[strings.LastIndexByte(content[:p.start], '\n')+1 : p.start]
+	return strings.HasPrefix(strings.TrimSpace(before), "//")
+}
+
+// escape returns a text as it stands between the quotes of a JSON string.
+func escape(s string) string {
+	quoted, _ := json.Marshal(s) // every string has an encoding
+	return string(quoted[1 : len(quoted)-1])
+}
+
+func (x Exam) lookupEnv(name string) (value string, set bool) {
+	for _, variable := range slices.Backward(x.Environ) {
+		key, value, _ := strings.Cut(variable, "=")
+		if key == name || x.Env.Platform == opencode.Windows && strings.EqualFold(key, name) {
+			return value, true
+		}
+	}
+	return "", false
+}
+
+func (v *view) fillVariables(content string, encode func(string) string) string {
+	return replacePlaceholders("env", content, func(p placeholder) string {
+		value, _ := v.lookupEnv(p.argument)
+		return encode(value)
+	})
+}
+
+// checkVariables warns once of each variable that is unset and stands outside the comments.
+func (v *view) checkVariables(layer opencode.Layer, content string, written *jsonc.Doc) {
+	if written == nil {
+		return
+	}
+	used := map[string]bool{}
+	for _, p := range findPlaceholders("env", written.Root.String()) {
+		used[p.argument] = true
+	}
+	for _, p := range findPlaceholders("env", content) {
+		if _, set := v.lookupEnv(p.argument); set || !used[p.argument] || p.inCommentLine(content) {
+			continue
+		}
+		delete(used, p.argument)
+		v.add(Check{
+			Name: "config", Verdict: Warn, File: layer.Path, Line: p.line(content),
+			Message: fmt.Sprintf("the variable %q is not set, so OpenCode fills in nothing", p.argument), Fix: "set it where OpenCode starts",
+		})
+	}
+}
+
+func (v *view) fillFiles(layer opencode.Layer, content string) string {
+	dir := filepath.Dir(layer.Path)
+	if layer.Content != "" {
+		dir = v.Ancestors[0]
+	}
+	return replacePlaceholders("file", content, func(p placeholder) string {
+		if p.inCommentLine(content) {
+			return content[p.start:p.end]
+		}
+		path := resolve(dir, p.argument)
+		if rest, ok := strings.CutPrefix(p.argument, "~/"); ok {
+			path = filepath.Join(v.Env.Home, rest)
+		}
+		state, err := fsguard.ReadAnywhere(v.Disk, path)
+		if !state.Exists {
+			check := v.judgeReference(path, err)
+			check.File, check.Line = layer.Path, p.line(content)
+			v.add(check)
+		}
+		return escape(strings.TrimSpace(state.Text))
+	})
+}
+
+// judgeReference describes a {file:path} that could not be read. err is nil for one that is missing.
+func (v *view) judgeReference(path string, err error) Check {
+	check := Check{Name: "config", Verdict: Fail, Fix: "mend the path or the file, or delete the placeholder"}
+	info, statErr := v.Disk.Stat(path)
+	switch {
+	case err == nil:
+		check.Message = "{file:...} names a file that is missing"
+	case statErr != nil || errors.Is(err, fs.ErrPermission):
+		check.Message = "{file:...} names a file that cannot be read (" + err.Error() + ")"
+	case info.IsDir():
+		check.Message = "{file:...} names a folder"
+	default: // OpenCode reads large files and pipes, which petgen does not
+		return Check{Name: "config", Verdict: Warn, Message: "petgen did not read what {file:...} names", Fix: err.Error()}
+	}
+	if v.version == opencode.V2 {
+		check.Verdict = Warn
+		check.Message += ", so OpenCode 2 fills in nothing"
+	} else {
+		check.Message += ", so OpenCode 1 will not start"
+	}
+	return check
+}
+
+// resolve returns where a path leads from a folder.
+func resolve(dir, path string) string {
+	if filepath.IsAbs(path) {
+		return path
+	}
+	return filepath.Join(dir, path)
+}
