@@ -94,7 +94,7 @@ func (v *view) readAgentFile(d definition, isMode bool) {
 	v.agentFiles++
 	front, err := parseFrontMatter(content)
 	if err != nil {
-		v.addFault(d.file, 1, opencode.Fault{Subject: "the agent", Cause: err.Error(), Outcome: opencode.Drops})
+		v.addFault(d.file, 1, opencode.Fault{Subject: "its front matter", Cause: err.Error(), Outcome: opencode.Drops})
 		return
 	}
 	if name := front.root.Get("name"); v.version == opencode.V1 && name.Is(jsonc.String) {

@@ -118,7 +118,7 @@ func TestAgentFilesAreChecked(t *testing.T) {
 	testkit.Must(t, os.Symlink(".", filepath.Join(m.root, "p/.opencode/agents/circle")))
 	m.expect(opencode.V1, "config",
 		`fail p/.opencode/agents/team/x.md:3: agent "team/x" is invalid, so OpenCode 1 will not start`,
-		"fail p/.opencode/agents/unclear.md:1: the agent is invalid, so OpenCode 1 drops it in silence")
+		"fail p/.opencode/agents/unclear.md:1: its front matter is invalid, so OpenCode 1 drops it in silence")
 }
 
 // forbidden refuses to open any file, as chmod would for every user but root.

@@ -31,7 +31,7 @@ func parseFrontMatter(content string) (frontMatter, error) {
 		document, err = parseYAML(quoteColons(source))
 	}
 	if err != nil {
-		return front, errors.New("its front matter is not valid YAML") // the parser's own error quotes the file
+		return front, errors.New("it must be valid YAML, with each key once") // the parser's own error quotes the file
 	}
 	if len(document.Content) > 0 && document.Content[0].Kind == yaml.MappingNode {
 		front.root = front.convert(document.Content[0])

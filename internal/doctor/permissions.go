@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"petgen/plan/opencode"
 )
 
 // checkPermissions fails each definition through which an agent of ours may do what our own rules deny, or ask about.
@@ -62,6 +64,12 @@ func (v *view) definitions(name string) (all []definition, ours map[definition]b
 			last = append(last, d)
 		} else {
 			all = append(all, d)
+		}
+	}
+	// Of two files in agent/ and agents/ of one folder, OpenCode 1 takes either, by chance. The worse case is that ours loses.
+	for i := 1; i < len(all) && v.version == opencode.V1; i++ {
+		if ours[all[i]] && all[i].rivals != "" && all[i].rivals == all[i-1].rivals {
+			all[i-1], all[i] = all[i], all[i-1]
 		}
 	}
 	return append(all, last...), ours

@@ -7,6 +7,7 @@ import (
 
 	"petgen/internal/testkit"
 	"petgen/plan/opencode"
+	"petgen/plan/stamp"
 )
 
 const chat = `{"agent": {"chat": {"description": "Answers questions about the project and changes nothing", "mode": "primary",
@@ -54,6 +55,15 @@ func TestDoctorBlamesOnlyTheDefinitionThatLoosens(t *testing.T) {
 	})
 	m.expect(opencode.V1, "permissions", `fail home/.config/opencode/agents/chat.md:2: also defines agent "chat", and loosens our rules for bash`)
 	m.expect(opencode.V2, "permissions")
+}
+
+func TestAFileBesideOursMayReplaceIt(t *testing.T) {
+	ours, err := stamp.Stamp{Generator: "chat-agent"}.Add("chat.md", "---\npermission: deny\n---\n")
+	testkit.Must(t, err)
+	m := newMachine(t, builtin(t, "chat-agent"), testkit.Tree{"p/.opencode/agents/chat.md": ours, "p/.opencode/agent/chat.md": "Help.\n"})
+	m.compare(m.Cautions(), []string{
+		`fail p/.opencode/agent/chat.md:1: also defines agent "chat", and loosens our rules for all tools, on OpenCode 1`,
+	})
 }
 
 func TestCautionsReadNothingWithoutAnAgent(t *testing.T) {
