@@ -20,19 +20,19 @@ import (
 	"petgen/plan/opencode"
 )
 
-// machine is a home and a project p in a temporary folder, with a stand-in opencode on PATH.
-type machine struct {
+// fixture is a home and a project p in a temporary folder, with a stand-in opencode on PATH.
+type fixture struct {
 	Exam
 	t    *testing.T
 	root string
 }
 
-func newMachine(t *testing.T, g *generate.Generator, files testkit.Tree) *machine {
+func newFixture(t *testing.T, g *generate.Generator, files testkit.Tree) *fixture {
 	root := files.OnDisk(t)
 	testkit.Tree{"p/.git/": "", "bin/opencode": "#!/bin/sh\necho $VERSION.0.0; : > started"}.Write(t, afero.NewOsFs(), root)
 	testkit.Must(t, os.Chmod(filepath.Join(root, "bin/opencode"), 0o700))
 	t.Setenv("PATH", filepath.Join(root, "bin")+":"+os.Getenv("PATH"))
-	return &machine{t: t, root: root, Exam: Exam{
+	return &fixture{t: t, root: root, Exam: Exam{
 		Disk: fsguard.OS(), Env: opencode.Env{Home: filepath.Join(root, "home")}, Ancestors: []string{filepath.Join(root, "p")}, InRepo: 1,
 		Generator: g, Instance: g.Instance(nil), Limits: DefaultLimits,
 	}}
@@ -45,24 +45,24 @@ func builtin(t *testing.T, name string) *generate.Generator {
 }
 
 // expect runs the exam on a version, and compares the checks of one name.
-func (m *machine) expect(version opencode.Version, name string, want ...string) {
-	m.t.Helper()
-	exam := m.Exam
-	exam.Environ = append([]string{"VERSION=" + string(version)}, m.Environ...)
-	m.compare(slices.DeleteFunc(exam.Run(m.t.Context()).Checks, func(c Check) bool { return c.Name != name }), want)
+func (f *fixture) expect(version opencode.Version, name string, want ...string) {
+	f.t.Helper()
+	exam := f.Exam
+	exam.Environ = append([]string{"VERSION=" + string(version)}, f.Environ...)
+	f.compare(slices.DeleteFunc(exam.Run(f.t.Context()).Checks, func(c Check) bool { return c.Name != name }), want)
 }
 
-func (m *machine) compare(checks []Check, want []string) {
-	m.t.Helper()
+func (f *fixture) compare(checks []Check, want []string) {
+	f.t.Helper()
 	var got []string
 	for _, c := range checks {
-		got = append(got, fmt.Sprintf("%s %s: %s", c.Verdict, text.Place(strings.TrimPrefix(c.File, m.root+"/"), c.Line), c.Message))
-		if strings.Contains(strings.ReplaceAll(fmt.Sprint(c), m.root, ""), "hunter2") {
-			m.t.Errorf("a value is quoted in %v", c)
+		got = append(got, fmt.Sprintf("%s %s: %s", c.Verdict, text.Place(strings.TrimPrefix(c.File, f.root+"/"), c.Line), c.Message))
+		if strings.Contains(strings.ReplaceAll(fmt.Sprint(c), f.root, ""), "hunter2") {
+			f.t.Errorf("a value is quoted in %v", c)
 		}
 	}
 	if !slices.Equal(got, want) {
-		m.t.Errorf("got:\n%s\nwant:\n%s", strings.Join(got, "\n"), strings.Join(want, "\n"))
+		f.t.Errorf("got:\n%s\nwant:\n%s", strings.Join(got, "\n"), strings.Join(want, "\n"))
 	}
 }
 
@@ -101,22 +101,22 @@ func TestWhatStopsOpenCodeOrDropsAnEntry(t *testing.T) {
 		`"username": "\u007bfile:missing}"` + "\n // {file:missing}\n": {[]string{sound}, []string{sound}},
 	} {
 		t.Run(members, func(t *testing.T) {
-			m := newMachine(t, builtin(t, "openpets"), testkit.Tree{"p/opencode.json": "{\n" + members + "}"})
-			m.Environ = []string{"EMPTY=", `QUOTED="hunter2`}
-			m.expect(opencode.V1, "config", want.onV1...)
-			m.expect(opencode.V2, "config", want.onV2...)
+			f := newFixture(t, builtin(t, "openpets"), testkit.Tree{"p/opencode.json": "{\n" + members + "}"})
+			f.Environ = []string{"EMPTY=", `QUOTED="hunter2`}
+			f.expect(opencode.V1, "config", want.onV1...)
+			f.expect(opencode.V2, "config", want.onV2...)
 		})
 	}
 }
 
 func TestAgentFilesAreChecked(t *testing.T) {
-	m := newMachine(t, builtin(t, "openpets"), testkit.Tree{
+	f := newFixture(t, builtin(t, "openpets"), testkit.Tree{
 		"p/.opencode/agent/fine.md":     "---\r\ndescription: Use it: often\r\nsteps: 3\r\n---\r\n",
 		"p/.opencode/agents/team/x.md":  "---\nmode: all\ntools: hunter2\n---\n",
 		"p/.opencode/agents/unclear.md": "---\ntools:\n  - [hunter2\n---\n",
 	})
-	testkit.Must(t, os.Symlink(".", filepath.Join(m.root, "p/.opencode/agents/circle")))
-	m.expect(opencode.V1, "config",
+	testkit.Must(t, os.Symlink(".", filepath.Join(f.root, "p/.opencode/agents/circle")))
+	f.expect(opencode.V1, "config",
 		`fail p/.opencode/agents/team/x.md:3: agent "team/x" is invalid, so OpenCode 1 will not start`,
 		"fail p/.opencode/agents/unclear.md:1: its front matter is invalid, so OpenCode 1 drops it in silence")
 }
@@ -129,11 +129,11 @@ func (forbidden) OpenFile(name string, _ int, _ fs.FileMode) (afero.File, error)
 }
 
 func TestAnUnreadableConfigIsNotCalledInvalid(t *testing.T) {
-	m := newMachine(t, builtin(t, "openpets"), testkit.Tree{
+	f := newFixture(t, builtin(t, "openpets"), testkit.Tree{
 		"p/opencode.json/": "", "p/opencode.jsonc": strings.Repeat(" ", 1<<20) + "{}", "p/.opencode/opencode.json": "{}",
 	})
-	m.Disk = forbidden{m.Disk}
-	m.expect(opencode.V1, "config",
+	f.Disk = forbidden{f.Disk}
+	f.expect(opencode.V1, "config",
 		"fail p/opencode.json: cannot be read: it is a folder",
 		"fail p/opencode.jsonc: cannot be read: the file is larger than the limit of 1 MiB; make it smaller",
 		"fail p/.opencode/opencode.json: cannot be read: permission denied")
@@ -142,15 +142,15 @@ func TestAnUnreadableConfigIsNotCalledInvalid(t *testing.T) {
 const pets = `"type": "local", "command": ["npx", "-y", "@open-pets/cli@1.0.0", "mcp"]`
 
 func TestOnlyOpenCode1HonoursAnOverride(t *testing.T) {
-	m := newMachine(t, builtin(t, "openpets"), testkit.Tree{
+	f := newFixture(t, builtin(t, "openpets"), testkit.Tree{
 		"p/opencode.json":  `{"mcp": {"openpets": {` + pets + `}}}`,
 		"p/opencode.jsonc": `{"mcp": {"openpets": {"enabled": false}}}`,
 	})
-	m.expect(opencode.V1, "mcp", "fail p/opencode.json:1: disabled by "+m.root+"/p/opencode.jsonc:1")
-	m.expect(opencode.V2, "mcp", `warn p/opencode.jsonc:1: ignored: OpenCode 2 drops a server without "type"`, "ok p/opencode.json:1: in effect")
+	f.expect(opencode.V1, "mcp", "fail p/opencode.json:1: disabled by "+f.root+"/p/opencode.jsonc:1")
+	f.expect(opencode.V2, "mcp", `warn p/opencode.jsonc:1: ignored: OpenCode 2 drops a server without "type"`, "ok p/opencode.json:1: in effect")
 }
 
 func TestADroppedServerIsNotInEffect(t *testing.T) {
-	m := newMachine(t, builtin(t, "openpets"), testkit.Tree{"p/opencode.json": `{"mcp": {"openpets": {` + pets + `, "timeout": "1s"}}}`})
-	m.expect(opencode.V2, "mcp", "fail p/opencode.json:1: ignored: OpenCode 2 drops it as invalid")
+	f := newFixture(t, builtin(t, "openpets"), testkit.Tree{"p/opencode.json": `{"mcp": {"openpets": {` + pets + `, "timeout": "1s"}}}`})
+	f.expect(opencode.V2, "mcp", "fail p/opencode.json:1: ignored: OpenCode 2 drops it as invalid")
 }

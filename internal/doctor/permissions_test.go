@@ -35,33 +35,33 @@ func TestCautionsNameWhatLoosensOurAgent(t *testing.T) {
 			"1", "bash, on OpenCode 2"},
 	} {
 		t.Run(c.content, func(t *testing.T) {
-			m := newMachine(t, builtin(t, "chat-agent"), testkit.Tree{"p/opencode.json": chat, c.file: c.content})
+			f := newFixture(t, builtin(t, "chat-agent"), testkit.Tree{"p/opencode.json": chat, c.file: c.content})
 			var want []string
 			if c.loosens != "" {
 				want = []string{"fail " + c.file + ":" + c.line + `: also defines agent "chat", and loosens our rules for ` + c.loosens}
 			}
-			before := testkit.Snapshot(t, m.root)
-			m.compare(m.Cautions(), want)
-			testkit.Snapshot(t, m.root).Expect(t, before, "the stand-in opencode was started")
+			before := testkit.Snapshot(t, f.root)
+			f.compare(f.Cautions(), want)
+			testkit.Snapshot(t, f.root).Expect(t, before, "the stand-in opencode was started")
 		})
 	}
 }
 
 func TestDoctorBlamesOnlyTheDefinitionThatLoosens(t *testing.T) {
-	m := newMachine(t, builtin(t, "chat-agent"), testkit.Tree{
+	f := newFixture(t, builtin(t, "chat-agent"), testkit.Tree{
 		"p/opencode.json":                      chat,
 		"home/.config/opencode/agents/chat.md": "---\npermission: {bash: allow}\n---\n",
 		"p/.opencode/agents/chat.md":           "---\npermission: {grep: deny}\n---\n",
 	})
-	m.expect(opencode.V1, "permissions", `fail home/.config/opencode/agents/chat.md:2: also defines agent "chat", and loosens our rules for bash`)
-	m.expect(opencode.V2, "permissions")
+	f.expect(opencode.V1, "permissions", `fail home/.config/opencode/agents/chat.md:2: also defines agent "chat", and loosens our rules for bash`)
+	f.expect(opencode.V2, "permissions")
 }
 
 func TestAFileBesideOursMayReplaceIt(t *testing.T) {
 	ours, err := stamp.Stamp{Generator: "chat-agent"}.Add("chat.md", "---\npermission: deny\n---\n")
 	testkit.Must(t, err)
-	m := newMachine(t, builtin(t, "chat-agent"), testkit.Tree{"p/.opencode/agents/chat.md": ours, "p/.opencode/agent/chat.md": "Help.\n"})
-	m.compare(m.Cautions(), []string{
+	f := newFixture(t, builtin(t, "chat-agent"), testkit.Tree{"p/.opencode/agents/chat.md": ours, "p/.opencode/agent/chat.md": "Help.\n"})
+	f.compare(f.Cautions(), []string{
 		`fail p/.opencode/agent/chat.md:1: also defines agent "chat", and loosens our rules for all tools, on OpenCode 1`,
 	})
 }

@@ -35,25 +35,25 @@ read -r note; read -r request
 echo '{"jsonrpc":"2.0","id":2,"result":{"tools":[{"name":"'"$1 $2 $A $B $INHERITED ${PWD##*/}"'"}]}}'`
 
 func TestTheProbeStartsTheServerAsOpenCodeWould(t *testing.T) {
-	m := newMachine(t, serverGenerator(t, `{"type": "local"}`), testkit.Tree{
+	f := newFixture(t, serverGenerator(t, `{"type": "local"}`), testkit.Tree{
 		"p/work/server.sh": echoServer, "p/.opencode/word": " from-file\n",
 		"p/opencode.json": `{"mcp": {"my-a": {"type": "local", "command": ["x"], "environment": {"A": "hidden", "B": "merged"}}}}`,
 		"p/.opencode/opencode.json": `{"mcp": {"my-a": {"type": "local", "cwd": "work",
 			"command": ["sh", "server.sh", "{env:WORD}", "\u007benv:WORD}"], "environment": {"A": "{file:word}"}}}}`,
 	})
-	m.Probe, m.Environ = true, []string{"WORDS=other", "WORD=from-env", "INHERITED=kept", "A=replaced"}
+	f.Probe, f.Environ = true, []string{"WORDS=other", "WORD=from-env", "INHERITED=kept", "A=replaced"}
 	const offers = "ok p/.opencode/opencode.json:1: the server answers, and offers "
-	m.expect(opencode.V1, "probe", offers+"from-env {env:WORD} from-file merged kept work")
-	m.expect(opencode.V2, "probe", offers+"from-env {env:WORD} from-file  kept work")
+	f.expect(opencode.V1, "probe", offers+"from-env {env:WORD} from-file merged kept work")
+	f.expect(opencode.V2, "probe", offers+"from-env {env:WORD} from-file  kept work")
 }
 
 func TestAProgramFromAVariableIsNotQuoted(t *testing.T) {
-	m := newMachine(t, serverGenerator(t, `{"type": "local"}`), testkit.Tree{
+	f := newFixture(t, serverGenerator(t, `{"type": "local"}`), testkit.Tree{
 		"p/opencode.json": `{"mcp": {"my-a": {"type": "local", "command": ["{env:PROGRAM}"]}}}`,
 	})
-	m.Probe, m.Environ = true, []string{"PROGRAM=./hunter2"}
-	m.expect(opencode.V1, "command", "fail p/opencode.json:1: not found on PATH")
-	m.expect(opencode.V1, "probe", "fail p/opencode.json:1: the server failed: it cannot be started: no such file or directory")
+	f.Probe, f.Environ = true, []string{"PROGRAM=./hunter2"}
+	f.expect(opencode.V1, "command", "fail p/opencode.json:1: not found on PATH")
+	f.expect(opencode.V1, "probe", "fail p/opencode.json:1: the server failed: it cannot be started: no such file or directory")
 }
 
 func TestTheProbeAsksARemoteServer(t *testing.T) {
@@ -71,11 +71,11 @@ func TestTheProbeAsksARemoteServer(t *testing.T) {
 		`{"Authorization": "Basic {env:KEY}"}`:  "fail p/opencode.json:1: the server failed: it answered HTTP 401 Unauthorized",
 		`{}`:                                    "warn p/opencode.json:1: the server wants a sign-in, so its tools were not listed",
 	} {
-		m := newMachine(t, serverGenerator(t, `{"type": "remote"}`), testkit.Tree{
+		f := newFixture(t, serverGenerator(t, `{"type": "remote"}`), testkit.Tree{
 			"p/opencode.json": `{"mcp": {"my-a": {"type": "remote", "url": "` + remote.URL + `?k={env:KEY}", "headers": ` + headers + `}}}`,
 		})
-		m.Probe, m.Environ = true, []string{"KEY=hunter2"}
-		m.expect(opencode.V1, "probe", want)
+		f.Probe, f.Environ = true, []string{"KEY=hunter2"}
+		f.expect(opencode.V1, "probe", want)
 	}
 }
 
@@ -88,19 +88,19 @@ func TestOurServerUnderAnotherKey(t *testing.T) {
 		`"type": "local", "command": ["npx", "-y", "@open-pets/cli-extras", "mcp"]`:          {inEffect},
 		pets + `, "enabled": false`: {inEffect},
 	} {
-		m := newMachine(t, builtin(t, "openpets"), testkit.Tree{
+		f := newFixture(t, builtin(t, "openpets"), testkit.Tree{
 			"p/opencode.json": `{"mcp": {"openpets": {` + pets + `}}}`, "p/opencode.jsonc": `{"mcp": {"pets": {` + other + `}}}`,
 		})
-		m.expect(opencode.V1, "mcp", want...)
-		m.expect(opencode.V2, "mcp", want...)
+		f.expect(opencode.V1, "mcp", want...)
+		f.expect(opencode.V2, "mcp", want...)
 	}
 }
 
 func TestAnotherInstanceIsNoTwin(t *testing.T) {
 	const server = `{"type": "local", "command": ["sh", "s"]}`
-	m := newMachine(t, serverGenerator(t, `{"type": "local"}`), testkit.Tree{
+	f := newFixture(t, serverGenerator(t, `{"type": "local"}`), testkit.Tree{
 		"p/opencode.json": `{"mcp": {"my-a": ` + server + `, "my-b": ` + server + `, "theirs": ` + server + `}}`,
 	})
-	m.expect(opencode.V1, "mcp",
+	f.expect(opencode.V1, "mcp",
 		"ok p/opencode.json:1: in effect", `warn p/opencode.json:1: server "theirs" runs the same as our "my-a", so it would start twice`)
 }
