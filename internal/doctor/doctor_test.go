@@ -147,7 +147,8 @@ func TestOnlyOpenCode1HonoursAnOverride(t *testing.T) {
 		"p/opencode.jsonc": `{"mcp": {"openpets": {"enabled": false}}}`,
 	})
 	f.expect(opencode.V1, "mcp", "fail p/opencode.json:1: disabled by "+f.root+"/p/opencode.jsonc:1")
-	f.expect(opencode.V2, "mcp", `warn p/opencode.jsonc:1: ignored: OpenCode 2 drops a server without "type"`, "ok p/opencode.json:1: in effect")
+	f.expect(opencode.V2, "mcp",
+		`warn p/opencode.jsonc:1: ignored: OpenCode 2 drops a server without "type"`, "ok p/opencode.json:1: in effect")
 }
 
 func TestADroppedServerIsNotInEffect(t *testing.T) {

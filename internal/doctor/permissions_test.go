@@ -53,7 +53,8 @@ func TestDoctorBlamesOnlyTheDefinitionThatLoosens(t *testing.T) {
 		"home/.config/opencode/agents/chat.md": "---\npermission: {bash: allow}\n---\n",
 		"p/.opencode/agents/chat.md":           "---\npermission: {grep: deny}\n---\n",
 	})
-	f.expect(opencode.V1, "permissions", `fail home/.config/opencode/agents/chat.md:2: also defines agent "chat", and loosens our rules for bash`)
+	f.expect(opencode.V1, "permissions",
+		`fail home/.config/opencode/agents/chat.md:2: also defines agent "chat", and loosens our rules for bash`)
 	f.expect(opencode.V2, "permissions")
 }
 

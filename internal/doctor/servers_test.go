@@ -57,7 +57,8 @@ func TestAProgramFromAVariableIsNotQuoted(t *testing.T) {
 }
 
 func TestTheProbeAsksARemoteServer(t *testing.T) {
-	handler := mcp.NewStreamableHTTPHandler(func(*http.Request) *mcp.Server { return mcp.NewServer(&mcp.Implementation{Name: "s"}, nil) }, nil)
+	toolless := mcp.NewServer(&mcp.Implementation{Name: "s"}, nil)
+	handler := mcp.NewStreamableHTTPHandler(func(*http.Request) *mcp.Server { return toolless }, nil)
 	remote := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if r.Header.Get("Authorization") != "Bearer hunter2" {
 			w.WriteHeader(http.StatusUnauthorized)

@@ -79,7 +79,7 @@ func (v *view) readFile(path string) string {
 }
 
 func (v *view) addUnreadable(path string, err error) {
-	check := Check{Name: "config", Verdict: Fail, File: path, Message: "cannot be read: " + err.Error(), Fix: "mend that, and run doctor again"}
+	check := Check{Name: "config", Verdict: Fail, File: path, Message: "cannot be read: " + err.Error(), Fix: "mend that, and try again"}
 	info, statErr := v.Disk.Stat(path)
 	switch {
 	case errors.Is(err, fs.ErrPermission):

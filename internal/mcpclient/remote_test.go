@@ -74,7 +74,8 @@ func TestRemote(t *testing.T) {
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
-			expect(t, Remote{URL: c.url, Headers: map[string]string{"X-Key": c.key}, Transport: c.transport, Limit: time.Minute}, c.tools, c.err)
+			server := Remote{URL: c.url, Headers: map[string]string{"X-Key": c.key}, Transport: c.transport, Limit: time.Minute}
+			expect(t, server, c.tools, c.err)
 		})
 	}
 }

@@ -12,7 +12,10 @@ import (
 // prelude gives a shell script the steps of a server. answer replies to the request that was read last.
 const prelude = `
 answer() { id=${request#*'"id":'}; echo '{"jsonrpc":"2.0","id":'"${id%%,*},$1}"; }
-accept() { answer '"result":{"protocolVersion":"2025-06-18","capabilities":'"$1"',"serverInfo":{"name":"s","version":"1"}}'; read -r note; }
+accept() {
+	answer '"result":{"protocolVersion":"2025-06-18","capabilities":'"$1"',"serverInfo":{"name":"s","version":"1"}}'
+	read -r note
+}
 greet() { read -r request; accept '{"tools":{}}'; }
 list() { read -r request; answer '"result":{"tools":[{"name":"'"$1"'","inputSchema":{"type":"object"}}],"nextCursor":"'"$2"'"}'; }
 `
