@@ -106,6 +106,9 @@ func (g *Guard) Close() {
 		_ = release() // read-only handles: nothing can be lost
 	}
 	for _, dir := range g.created {
-		_ = g.disk.Remove(dir) // fails, as it should, once the folder is in use
+		// A real disk would refuse to remove a folder in use, but one in memory does not.
+		if names, err := (site{fs: g.disk, name: dir}).list(); err == nil && len(names) == 0 {
+			_ = g.disk.Remove(dir) // an empty folder does no harm
+		}
 	}
 }

@@ -9,6 +9,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/spf13/afero"
+
 	"petgen/internal/testkit"
 )
 
@@ -84,5 +86,27 @@ func TestTheRecordTellsWhatARunLeft(t *testing.T) {
 			}
 			return err
 		}))
+	}
+}
+
+func TestARunOfThousandsOfFilesCanBeUndone(t *testing.T) {
+	disk, files := afero.NewMemMapFs(), testkit.Tree{}
+	var changes []Change
+	for i := range 6000 {
+		name := fmt.Sprintf("a-file-with-a-long-name-%d.md", i)
+		files[name] = "x"
+		changes = append(changes, Change{name, holds("x"), State{}})
+	}
+	files.Write(t, disk, "/p")
+	g, err := Open(disk, "/p", Options{})
+	testkit.Must(t, err)
+	defer g.Close()
+	_, err = g.Apply(t.Context(), "test", changes)
+	testkit.Must(t, err)
+	record, err := disk.Stat("/p/" + backupsDir + "/0001/" + recordName)
+	testkit.Must(t, err)
+	u, err := g.PlanUndo()
+	if err != nil || len(u.Changes) != len(changes) || record.Size() <= maxSize {
+		t.Fatalf("a record of %d bytes: %v", record.Size(), err)
 	}
 }

@@ -66,3 +66,30 @@ func TestAFolderGeneratorReadsNoWorkspace(t *testing.T) {
 	}})
 	testkit.Must(t, err)
 }
+
+func TestResolveRefusesWhatItCannotUse(t *testing.T) {
+	g, err := Builtin("openpets")
+	testkit.Must(t, err)
+	for want, c := range map[string]struct{ flags, installed plan.Values }{
+		`"../x" is not valid`:     {flags: plan.Values{"pet": {"../x"}}},
+		"the installed --version": {installed: plan.Values{"version": {"^1"}}},
+		"there is no registry":    {flags: plan.Values{"version": {Latest}}},
+	} {
+		if _, _, err := g.Resolve(c.flags, c.installed, Outside{}); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v, want %q", err, want)
+		}
+	}
+	_, _, err = g.Resolve(plan.Values{"mode": {"local-dev"}}, nil, Outside{Project: "/p"})
+	testkit.Must(t, err)
+}
+
+func TestAReportCoversItsRange(t *testing.T) {
+	for version, want := range map[string]bool{"3.2.0": false, "3.3.0": true, "4.0.1-beta": true, "4.1.0-beta": false, "4.1.0": false, "": false} {
+		if got := (Report{Version: ">=3.3.0 <4.1.0-0"}).Covers(version); got != want {
+			t.Errorf("%q: %v", version, got)
+		}
+	}
+	if exact := (Report{Version: "1.0.0"}); !exact.Covers("1.0.0") || exact.Covers("1.0.1") {
+		t.Error("an exact version covers just itself")
+	}
+}

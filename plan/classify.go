@@ -9,6 +9,7 @@ import (
 	"petgen/internal/text"
 	"petgen/plan/block"
 	"petgen/plan/jsonc"
+	"petgen/plan/stamp"
 )
 
 // Classify compares the snapshot with the unit's pieces. It is the one classification behind status, Install and Remove.
@@ -91,7 +92,7 @@ func (p Piece) isCurrent(o occupant) bool {
 	case Block:
 		return block.SameBody(o.block.Body, p.Want.Text)
 	case WholeFile:
-		return text.Normalize(o.file.now.Text) == p.Want.Text
+		return stamp.Unchanged(o.file.now.Text, p.Want.Text)
 	}
 	return o.node.Equal(p.updated(o))
 }
@@ -142,7 +143,7 @@ func list(occupants []occupant) string {
 	const most = 5
 	var names []string
 	for _, o := range occupants[:min(most, len(occupants))] {
-		names = append(names, text.Place(o.path, o.line))
+		names = append(names, text.Position(o.path, o.line))
 	}
 	if len(occupants) > most {
 		names = append(names, fmt.Sprintf("%d more", len(occupants)-most))

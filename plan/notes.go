@@ -44,7 +44,7 @@ func (u *Unit) configsOf(p Piece) []config {
 	return configs
 }
 
-func (c config) position(n *jsonc.Node) string { return text.Place(c.path, c.doc.Line(n)) }
+func (c config) position(n *jsonc.Node) string { return text.Position(c.path, c.doc.Line(n)) }
 
 // Twins names the values under other keys that run the same program as one of the unit's pieces.
 func (u *Unit) Twins() []string {

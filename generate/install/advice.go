@@ -8,6 +8,8 @@ import (
 	"strings"
 
 	"petgen/generate"
+	"petgen/internal/doctor"
+	"petgen/internal/text"
 	"petgen/plan"
 	"petgen/plan/opencode"
 )
@@ -16,7 +18,7 @@ import (
 func (r *run) advise(ctx context.Context, t *task) []string {
 	switch {
 	case r.action == installing:
-		return slices.Concat(t.unit.Twins(), r.idleFlags(ctx, t), escapedFlags(t))
+		return slices.Concat(t.unit.Twins(), r.idleFlags(ctx, t), escapedFlags(t), r.cautions(t))
 	case r.action == removing && len(t.Changes) == 0 && !r.Recursive:
 		return r.otherInstances(t)
 	}
@@ -74,6 +76,22 @@ func holdsAsText(piece plan.Piece, value string) bool {
 		}
 	}
 	return false
+}
+
+// cautions passes on what doctor would hold against a unit that is now installed, as far as that needs no program to be run.
+func (r *run) cautions(t *task) []string {
+	if r.DryRun {
+		return nil // doctor reads the disk
+	}
+	dir := r.scope.Root
+	if r.Global {
+		dir = r.machine.Cwd
+	}
+	var notes []string
+	for _, check := range doctor.NewExam(r.machine, dir, t.generator, t.Instance).Cautions() {
+		notes = append(notes, fmt.Sprintf("%s: %s; %s", text.Position(check.File, check.Line), check.Message, check.Fix))
+	}
+	return notes
 }
 
 // otherInstances tells someone who removed nothing what they may have meant.

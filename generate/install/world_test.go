@@ -3,6 +3,7 @@ package install
 import (
 	"context"
 	"encoding/json"
+	"fmt"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -145,4 +146,12 @@ func decode[T any](t *testing.T, src string) (value T) {
 	testkit.Must(t, err)
 	testkit.Must(t, json.Unmarshal(standard, &value))
 	return value
+}
+
+func blockFor(file, template string) string {
+	return fmt.Sprintf(`{"name": "rules", "kind": "block", "file": %q, "start": "<!-- g -->", "end": "<!-- /g -->", "template": %q}`, file, template)
+}
+
+func generatorOf(entries string) testkit.Tree {
+	return testkit.Tree{"g/manifest.jsonc": `{"format": 1, "name": "g", "entries": [` + entries + `]}`, "g/a": "Be brief.\n", "g/b": "Be long.\n"}
 }

@@ -55,7 +55,7 @@ func (v doctorView) print(t terminal) {
 	for _, check := range v.Checks {
 		message := check.Message
 		if check.File != "" {
-			message = text.Place(t.shown("", check.File), check.Line) + ": " + message
+			message = text.Position(t.shown("", check.File), check.Line) + ": " + message
 		}
 		if check.Fix != "" {
 			message += ". Fix: " + check.Fix

@@ -85,9 +85,9 @@ func (asked invocation) remarks(unit install.Outcome) []string {
 		switch {
 		case unit.Err != nil || f.Lookalike:
 		case asked.command == removeCommand && f.Status == plan.Custom && !asked.options.Force:
-			notes = append(notes, fmt.Sprintf("%s: left alone, since %s; --force removes it", text.Place(f.File, f.Line), f.Reason))
+			notes = append(notes, fmt.Sprintf("%s: left alone, since %s; --force removes it", text.Position(f.File, f.Line), f.Reason))
 		case asked.command == generateCommand && f.Status == plan.Installed && f.Reason != "":
-			notes = append(notes, fmt.Sprintf("%s: %s: %s", text.Place(f.File, f.Line), f.Name, f.Reason))
+			notes = append(notes, fmt.Sprintf("%s: %s: %s", text.Position(f.File, f.Line), f.Name, f.Reason))
 		}
 	}
 	return notes
@@ -99,7 +99,7 @@ func findingRows(findings []plan.Finding) [][]string {
 		if f.Status == plan.Error {
 			f.Reason = "" // it follows on stderr, once
 		}
-		rows = append(rows, []string{f.Name, string(f.Status), text.Place(f.File, f.Line, f.Column), f.Reason})
+		rows = append(rows, []string{f.Name, string(f.Status), text.Position(f.File, f.Line, f.Column), f.Reason})
 	}
 	return rows
 }

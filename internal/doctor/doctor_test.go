@@ -56,7 +56,7 @@ func (f *fixture) compare(checks []Check, want []string) {
 	f.t.Helper()
 	var got []string
 	for _, c := range checks {
-		got = append(got, fmt.Sprintf("%s %s: %s", c.Verdict, text.Place(strings.TrimPrefix(c.File, f.root+"/"), c.Line), c.Message))
+		got = append(got, fmt.Sprintf("%s %s: %s", c.Verdict, text.Position(strings.TrimPrefix(c.File, f.root+"/"), c.Line), c.Message))
 		if strings.Contains(strings.ReplaceAll(fmt.Sprint(c), f.root, ""), "hunter2") {
 			f.t.Errorf("a value is quoted in %v", c)
 		}

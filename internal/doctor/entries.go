@@ -22,7 +22,7 @@ func (c claim) check(e plan.Entry, verdict Verdict, message, fix string) Check {
 	return Check{Name: e.Name, Verdict: verdict, File: c.Source.Path, Line: c.place.Line, Message: message, Fix: fix}
 }
 
-func (c claim) String() string { return text.Place(c.Source.Path, c.place.Line) }
+func (c claim) String() string { return text.Position(c.Source.Path, c.place.Line) }
 
 func (v *view) checkEntries() {
 	entries := v.Generator.Entries(v.Instance)
@@ -120,7 +120,7 @@ func (v *view) judge(e plan.Entry, winner claim, merged []opencode.Claim) Check 
 		fix := "delete it, or " + v.installFix() + " --force in its folder"
 		return winner.check(e, Fail, "the entry in effect is a custom one, not petgen's", fix)
 	case disabler != nil:
-		place := text.Place(disabler.Source.Path, disabler.Source.Doc.Line(disabler.Node))
+		place := text.Position(disabler.Source.Path, disabler.Source.Doc.Line(disabler.Node))
 		return winner.check(e, Fail, "disabled by "+place, "switch it on there")
 	case e.File != "" && !v.leadsTo(winner.Node.Text, e.File):
 		return winner.check(e, Fail, "names a file that is missing, which OpenCode skips in silence", v.installFix())

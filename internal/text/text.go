@@ -29,8 +29,8 @@ type Error struct {
 // Unwrap returns the error that InFile placed, if any.
 func (e *Error) Unwrap() error { return e.wrapped }
 
-// Place returns file:line:column, with as many of the numbers as are known.
-func Place(file string, numbers ...int) string {
+// Position returns file:line:column, with as many of the numbers as are known.
+func Position(file string, numbers ...int) string {
 	for _, n := range numbers {
 		if n > 0 {
 			file += fmt.Sprintf(":%d", n)
@@ -40,7 +40,7 @@ func Place(file string, numbers ...int) string {
 }
 
 func (e *Error) Error() string {
-	place := Place(e.File, e.Line, e.Column)
+	place := Position(e.File, e.Line, e.Column)
 	if place == "" || strings.HasPrefix(e.Cause, place+" ") { // the cause names the file itself
 		return e.Cause
 	}
