@@ -15,12 +15,12 @@ import (
 )
 
 // aclFor returns an ACL in the kernel's encoding: the owner and one more user may do what permissions says, and nobody else anything.
-func aclFor(uid uint32, permissions uint16) []byte {
+func aclFor(permissions uint16) []byte {
 	const owner, user, group, mask, others, noID = 0x01, 0x02, 0x04, 0x10, 0x20, ^uint32(0)
 	acl, _ := binary.Append([]byte{2, 0, 0, 0}, binary.LittleEndian, []struct {
 		Tag, Permissions uint16
 		ID               uint32
-	}{{owner, permissions, noID}, {user, permissions, uid}, {group, 0, noID}, {mask, permissions, noID}, {others, 0, noID}})
+	}{{owner, permissions, noID}, {user, permissions, 1234}, {group, 0, noID}, {mask, permissions, noID}, {others, 0, noID}})
 	return acl
 }
 
@@ -45,14 +45,14 @@ func expectAttribute(t *testing.T, path, name string, want []byte) {
 func TestACLsAndAttributesSurviveEditsAndUndo(t *testing.T) {
 	root := testkit.Tree{"dir/config": "old"}.OnDisk(t)
 	dir, config := filepath.Join(root, "dir"), filepath.Join(root, "dir/config")
-	setAttribute(t, config, aclAttribute, aclFor(1234, 6))
+	setAttribute(t, config, aclAttribute, aclFor(6))
 	setAttribute(t, config, "user.note", []byte("mine"))
-	setAttribute(t, dir, aclAttribute, aclFor(1234, 7))
+	setAttribute(t, dir, aclAttribute, aclFor(7))
 	expect := func() {
 		t.Helper()
-		expectAttribute(t, config, aclAttribute, aclFor(1234, 6))
+		expectAttribute(t, config, aclAttribute, aclFor(6))
 		expectAttribute(t, config, "user.note", []byte("mine"))
-		expectAttribute(t, dir, aclAttribute, aclFor(1234, 7))
+		expectAttribute(t, dir, aclAttribute, aclFor(7))
 	}
 	testkit.Must(t, apply(t, root, nil, Change{"dir/config", holds("old"), holds("edited")}))
 	expect()
@@ -63,7 +63,7 @@ func TestACLsAndAttributesSurviveEditsAndUndo(t *testing.T) {
 
 func TestAFileGainsNoACLFromItsFolder(t *testing.T) {
 	root := project(t)
-	setAttribute(t, root, defaultACLAttribute, aclFor(1234, 7))
+	setAttribute(t, root, defaultACLAttribute, aclFor(7))
 	testkit.Must(t, apply(t, root, nil, twoFiles...))
 	expectAttribute(t, filepath.Join(root, "config"), aclAttribute, nil)
 }

@@ -74,7 +74,8 @@ func (g *Guard) open() error {
 	}
 	if g.options.FollowSymlinks {
 		// A link's target has no link left in its path. The root must have none either, or one file would have two real paths.
-		if g.root, err = filepath.EvalSymlinks(g.root); err != nil {
+		g.root, err = filepath.EvalSymlinks(g.root)
+		if err != nil {
 			return err
 		}
 	}

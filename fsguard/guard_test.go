@@ -202,7 +202,8 @@ func TestASymlinkSwappedInAtAnyCallIsNotFollowed(t *testing.T) {
 			root, call := testkit.Tree{"dir/config": "old", "other/config": "old"}.OnDisk(t), -1
 			swapped = false
 			_ = apply(t, root, func(string, string) error {
-				if call++; call != at+2 { // the first two open the root
+				call++
+				if call != at+2 { // the first two open the root
 					return nil
 				}
 				swapped = true

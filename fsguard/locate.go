@@ -57,7 +57,8 @@ func (g *Guard) locate(path string) (site, error) {
 		if parts[0] == safepath.Store {
 			return site{}, fmt.Errorf("%s is a symlink, and backups are never kept behind one; delete the link", shown)
 		}
-		if s.real, s.info, err = g.follow(s.real, shown); err != nil {
+		s.real, s.info, err = g.follow(s.real, shown)
+		if err != nil {
 			return site{}, err
 		}
 		s = site{fs: g.disk, name: s.real, real: s.real, info: s.info, link: true, behindLink: true}

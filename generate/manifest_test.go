@@ -72,7 +72,8 @@ func TestMistakesAreReportedWithFileAndLine(t *testing.T) {
 		file("{name}/skill/it.md"): `:3:43: "file" has {name}, which needs`,
 	} {
 		_, err := load(testkit.Tree{manifestName: src, "t": "text"})
-		if want = "gen/manifest.jsonc" + want; err == nil || !strings.HasPrefix(err.Error(), want) {
+		want = "gen/manifest.jsonc" + want
+		if err == nil || !strings.HasPrefix(err.Error(), want) {
 			t.Errorf("%s\n got %v\nwant %s", src, err, want)
 		}
 	}
@@ -123,7 +124,8 @@ func checkRoundTrip(t *testing.T, g *Generator, entries []plan.Entry, contents [
 		testkit.Must(t, err)
 		for _, c := range changes {
 			testkit.Must(t, safepath.Check(c.Path))
-			if files[c.Path] = c.After; !c.After.Exists {
+			files[c.Path] = c.After
+			if !c.After.Exists {
 				delete(files, c.Path)
 			}
 		}
@@ -136,7 +138,8 @@ func checkRoundTrip(t *testing.T, g *Generator, entries []plan.Entry, contents [
 	if again, err := open().Install(contents, false); err != nil || len(again) > 0 {
 		t.Fatalf("a second install: %v, %v", again, err)
 	}
-	if apply(open().Remove(false)); len(files) != 1 || files["opencode.json"].Text != config {
+	apply(open().Remove(false))
+	if len(files) != 1 || files["opencode.json"].Text != config {
 		t.Fatalf("after remove: %v", files)
 	}
 }

@@ -73,11 +73,11 @@ func (s *Snapshot) file(path string) *file {
 		return f
 	}
 	state := s.read(path)
-	real := cmp.Or(state.Real, path)
-	f := s.byReal[real]
+	location := cmp.Or(state.Real, path)
+	f := s.byReal[location]
 	if f == nil {
 		f = &file{path: path, before: state, now: state}
-		s.byReal[real] = f
+		s.byReal[location] = f
 	}
 	f.linked = f.linked || state.Link
 	s.byPath[path] = f

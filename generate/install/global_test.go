@@ -40,7 +40,8 @@ func arrangement(n int) testkit.Tree {
 	files := testkit.Tree{globalDir + "/": ""}
 	for _, name := range globalFiles {
 		choice := n % 10
-		if n /= 10; choice == 9 {
+		n /= 10
+		if choice == 9 {
 			continue
 		}
 		members := []string{`"model": "m"`}

@@ -23,7 +23,8 @@ var update = flag.Bool("update", false, "rewrite the golden fixtures")
 // In a file's text, ␍ is a CR, ␄ at the end means no final newline, and ␛ with two hex digits is that byte.
 func TestGolden(t *testing.T) {
 	fixtures, err := filepath.Glob("../../testdata/golden/*.txtar")
-	if testkit.Must(t, err); len(fixtures) == 0 {
+	testkit.Must(t, err)
+	if len(fixtures) == 0 {
 		t.Fatal("no fixtures")
 	}
 	for _, fixture := range fixtures {

@@ -89,7 +89,8 @@ func TestCorpus(t *testing.T) {
 			}
 		})
 	}
-	if t.Logf("%d files: %d broken, %d with only comments", len(files), broken, blank); broken != 1 || blank != 1 {
+	t.Logf("%d files: %d broken, %d with only comments", len(files), broken, blank)
+	if broken != 1 || blank != 1 {
 		t.Error("the corpus has one of each")
 	}
 }

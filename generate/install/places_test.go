@@ -25,12 +25,12 @@ func TestTwoNamesForOneFileAreWrittenOnce(t *testing.T) {
 	for _, own := range []string{"Mine\n", ""} {
 		files := generatorOf(blockFor("AGENTS.md", "a") + "," + blockFor("CLAUDE.md", "a"))
 		files["AGENTS.md"] = own
-		real := onDisk(t, files)
-		real.link("CLAUDE.md", "AGENTS.md")
+		direct := onDisk(t, files)
+		direct.link("CLAUDE.md", "AGENTS.md")
 		// The way to the project has a link of its own, as /tmp has on macOS.
 		above := filepath.Join(t.TempDir(), "above")
-		testkit.Must(t, os.Symlink(filepath.Dir(real.Cwd), above))
-		w := newWorld(t, fsguard.OS(), filepath.Join(above, filepath.Base(real.Cwd)))
+		testkit.Must(t, os.Symlink(filepath.Dir(direct.Cwd), above))
+		w := newWorld(t, fsguard.OS(), filepath.Join(above, filepath.Base(direct.Cwd)))
 
 		before := w.tree()
 		if changes := w.run("generate ./g follow").Changes; len(changes) != 1 {

@@ -223,7 +223,8 @@ func BenchmarkStatusOfManyInstances(b *testing.B) {
 }
 
 func TestTheRunSaysWhenAnotherFileLoosensOurAgent(t *testing.T) {
-	w := onDisk(t, testkit.Tree{".git/": "", "home/.config/opencode/agents/chat.md": "---\npermission:\n  edit: allow\n---\nMine\n"})
+	w := onDisk(t, testkit.Tree{".git/": "", "opencode.json": "{}",
+		"home/.config/opencode/agents/chat.md": "---\npermission:\n  edit: allow\n---\nMine\n"})
 	expectText(t, w.run("generate chat-agent").allNotes(), "agents/chat.md", true)
 	expectText(t, w.run("generate chat-agent name=other").allNotes(), "agents/chat.md", false)
 }

@@ -25,8 +25,8 @@ type world struct {
 	t *testing.T
 }
 
-func newWorld(t *testing.T, disk afero.Fs, root string, environ ...string) world {
-	in := New(disk, root, append([]string{"HOME=" + filepath.Join(root, "home"), "OPENCODE_TEST_MANAGED_CONFIG_DIR=managed"}, environ...))
+func newWorld(t *testing.T, disk afero.Fs, root string) world {
+	in := New(disk, root, []string{"HOME=" + filepath.Join(root, "home"), "OPENCODE_TEST_MANAGED_CONFIG_DIR=managed"})
 	return world{in, in.machine, t}
 }
 

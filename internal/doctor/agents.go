@@ -4,7 +4,6 @@ import (
 	"errors"
 	"io/fs"
 	"os"
-	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -125,15 +124,10 @@ func (v *view) readAgentFile(d definition, isMode bool) {
 
 // agentName returns the name of the agent that an entry defines, or "".
 func agentName(e plan.Entry) string {
-	if e.Kind == plan.Member && (e.In.Is(opencode.Slot{"agent"}) || e.In.Is(opencode.Slot{"agents"})) {
-		return e.Key
+	if e.Kind != plan.Member && e.Kind != plan.WholeFile {
+		return ""
 	}
-	for _, dir := range []string{"/agent/", "/agents/"} {
-		if name, ok := strings.CutPrefix(e.File, opencode.Dir+dir); ok && e.Kind == plan.WholeFile && path.Ext(name) == ".md" {
-			return strings.TrimSuffix(name, ".md")
-		}
-	}
-	return ""
+	return opencode.AgentIn(e.In, e.Key, e.File)
 }
 
 // agentNames lists the agents that the instance defines.

@@ -101,7 +101,8 @@ func TestDoctorKnowsWhoHonoursAnOverride(t *testing.T) {
 		s.fillLayer("global", "1.0.0")
 		s.writeProject("app/opencode.json", `{"mcp": {"openpets": {"enabled": false}}}`)
 		enabled := s.inEffect()["mcp"] != ""
-		if s.run(s.warmUp(enabled)); enabled != (len(s.npxStarts()) > 0) || enabled != (s.version == v2) {
+		s.run(s.warmUp(enabled))
+		if enabled != (len(s.npxStarts()) > 0) || enabled != (s.version == v2) {
 			t.Errorf("doctor says enabled = %v, and OpenCode started %q", enabled, s.npxStarts())
 		}
 	})

@@ -62,7 +62,8 @@ func (tr trial) check(t *testing.T, root, when string) (partway bool) {
 	}
 	run(t, root, next)
 	after := testkit.Snapshot(t, root)
-	if after.Project().Expect(t, tr.complete, tr.line+", "+when); len(after.Temps()) > 0 {
+	after.Project().Expect(t, tr.complete, tr.line+", "+when)
+	if len(after.Temps()) > 0 {
 		t.Fatalf("%s, %s: the next run left %q", tr.line, when, after.Temps())
 	}
 	return len(left.Temps()) > 0
@@ -88,14 +89,16 @@ func TestKilledAtEachCall(t *testing.T) {
 				}
 				root := tr.start.OnDisk(t)
 				calls, killed := traced(root, "-e", fmt.Sprintf("inject=%s:signal=KILL:when=%d", call, 1+attempt%(total+2)))
-				if tr.check(t, root, fmt.Sprintf("killed at %s %d", call, calls)); killed && calls > 0 {
+				tr.check(t, root, fmt.Sprintf("killed at %s %d", call, calls))
+				if killed && calls > 0 {
 					hit[calls] = true
 				}
 			}
 			kills[call] += total
 		}
 	}
-	if t.Logf("kills: %v", kills); slices.Contains(slices.Collect(maps.Values(kills)), 0) {
+	t.Logf("kills: %v", kills)
+	if slices.Contains(slices.Collect(maps.Values(kills)), 0) {
 		t.Error("some kind of call was never seen")
 	}
 }
@@ -114,7 +117,8 @@ func signalAtRandom(t *testing.T, signal syscall.Signal, count int, inspect func
 		}
 		testkit.Must(t, cmd.Process.Signal(signal))
 		_ = cmd.Wait()
-		if inspect(tr, root); tr.check(t, root, fmt.Sprint(signal, " after ", delay)) {
+		inspect(tr, root)
+		if tr.check(t, root, fmt.Sprint(signal, " after ", delay)) {
 			partway++
 		}
 	}
@@ -123,7 +127,8 @@ func signalAtRandom(t *testing.T, signal syscall.Signal, count int, inspect func
 
 func TestKilledAtRandomMoments(t *testing.T) {
 	partway := signalAtRandom(t, syscall.SIGKILL, 1000, func(trial, string) {})
-	if t.Logf("1000 kills, %d of them in the middle of writing", partway); partway == 0 {
+	t.Logf("1000 kills, %d of them in the middle of writing", partway)
+	if partway == 0 {
 		t.Error("no kill came while it was writing")
 	}
 }
@@ -138,7 +143,8 @@ func TestCtrlCLeavesNoHalfDoneRun(t *testing.T) {
 			left.Project().Expect(t, tr.complete, tr.line+", interrupted")
 		}
 	})
-	if t.Logf("300 interrupts: %v", outcomes); partway > 0 {
+	t.Logf("300 interrupts: %v", outcomes)
+	if partway > 0 {
 		t.Errorf("%d left temp files", partway)
 	}
 }

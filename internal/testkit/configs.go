@@ -68,7 +68,8 @@ func (g *oddity) container(open string, children ...string) string {
 func (g *oddity) join(open string, children []string) string {
 	joined := open + g.gap()
 	for i, child := range children {
-		if joined += child + g.gap(); i < len(children)-1 || g.IntN(3) == 0 {
+		joined += child + g.gap()
+		if i < len(children)-1 || g.IntN(3) == 0 {
 			joined += "," + g.gap()
 		}
 	}

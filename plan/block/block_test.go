@@ -112,7 +112,8 @@ func FuzzBlocks(f *testing.F) {
 		}
 		if two, err := other.Append(one, "y\n"); err == nil && !strings.Contains(src+body, "2>") {
 			rest := Remove(two, last(markers, two))
-			if rest = Remove(rest, last(other, rest)); rest != src {
+			rest = Remove(rest, last(other, rest))
+			if rest != src {
 				t.Fatalf("removing in the other order gave %q", rest)
 			}
 		}

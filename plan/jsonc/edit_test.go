@@ -44,7 +44,8 @@ func TestAppendFollowsTheAuthorAndRemoveTakesItBack(t *testing.T) {
 			if d.String() != c.want {
 				t.Fatalf("got  %q\nwant %q", d, c.want)
 			}
-			if testkit.Must(t, d.Remove(container.Children[len(container.Children)-1])); d.String() != c.src {
+			testkit.Must(t, d.Remove(container.Children[len(container.Children)-1]))
+			if d.String() != c.src {
 				t.Errorf("after Remove: %q", d)
 			}
 		})
@@ -62,7 +63,8 @@ func TestRemoveKeepsEveryComment(t *testing.T) {
 		"{\"a\": 2, \"x\": 1 /* c */ , \"b\": 3 /**/ }": "{\"a\": 2, /* c */  \"b\": 3 /**/ }",
 	} {
 		d := parse(t, src)
-		if testkit.Must(t, d.Remove(d.Root.Get("x"))); d.String() != want {
+		testkit.Must(t, d.Remove(d.Root.Get("x")))
+		if d.String() != want {
 			t.Errorf("%q\n got %q\nwant %q", src, d, want)
 		}
 	}
@@ -77,7 +79,8 @@ func TestUpdateTouchesOnlyWhatDiffers(t *testing.T) {
 		{"{\"x\": {\n  \"a\": 1, // one\n  // three\n  \"c\": 3\n}}", `{"a":1,"b":2,"c":3}`, "{\"x\": {\n  \"a\": 1, // one\n  \"b\": 2,\n  // three\n  \"c\": 3\n}}"},
 	} {
 		d := parse(t, c.src)
-		if testkit.Must(t, d.Update(d.Root.Get("x"), parse(t, c.value).Root)); d.String() != c.want {
+		testkit.Must(t, d.Update(d.Root.Get("x"), parse(t, c.value).Root))
+		if d.String() != c.want {
 			t.Errorf("%q\n got %q\nwant %q", c.src, d, c.want)
 		}
 	}

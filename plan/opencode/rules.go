@@ -29,11 +29,13 @@ func Overrides(keys []string, later, earlier string) bool {
 
 // AgentIn returns the name of the agent that a generator's member or file defines, or "".
 func AgentIn(in Slot, key, file string) string {
-	if in.Is(agent) {
+	if in.Is(agent) || in.Is(v2Agents) {
 		return key
 	}
-	if dir := path.Dir(file); dir == Dir+"/agent" || dir == Dir+"/agents" {
-		return strings.TrimSuffix(path.Base(file), ".md")
+	for _, dir := range []string{"/agent/", "/agents/"} {
+		if name, below := strings.CutPrefix(file, Dir+dir); below && path.Ext(name) == ".md" {
+			return strings.TrimSuffix(name, ".md")
+		}
 	}
 	return ""
 }

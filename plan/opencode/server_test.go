@@ -44,3 +44,16 @@ func TestCheckServer(t *testing.T) {
 		}
 	}
 }
+
+func TestAServerWithATimeoutSuitsBothVersionsInTheNewShape(t *testing.T) {
+	server, err := opencode.Parse(`{"type": "local", "command": ["a"], "timeout": 5000}`)
+	if err != nil {
+		t.Fatal(err)
+	}
+	root := jsonc.NewObject(jsonc.NewObject(jsonc.NewObject(opencode.Slot{"mcp", "servers"}.Encode(server.Root, nil).Named("a")).Named("servers")).Named("mcp"))
+	for _, version := range []opencode.Version{opencode.V1, opencode.V2} {
+		if faults := version.Faults(root); len(faults) > 0 {
+			t.Errorf("OpenCode %s: %+v", version, faults)
+		}
+	}
+}

@@ -2,6 +2,7 @@ package opencode
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 
 	"petgen/plan/jsonc"
@@ -91,8 +92,13 @@ func (s Slot) Decode(n *jsonc.Node) *jsonc.Node {
 func (s Slot) Encode(n, existing *jsonc.Node) *jsonc.Node {
 	if s.Is(v2MCP) && existing == nil && n.Kind == jsonc.Object {
 		members := without(n, "enabled")
-		if enabled := n.Get("enabled"); isFalse(enabled) {
+		off := isFalse(n.Get("enabled"))
+		if off {
 			members = append(members, &jsonc.Node{Kind: jsonc.Scalar, Key: "disabled", Text: "true"})
+		}
+		// OpenCode 1 drops a server here whose timeout is a number, unless "enabled" marks it as being in its own shape.
+		if n.Get("timeout").Is(jsonc.Scalar) {
+			members = append(members, &jsonc.Node{Kind: jsonc.Scalar, Key: "enabled", Text: strconv.FormatBool(!off)})
 		}
 		return jsonc.NewObject(members...)
 	}
