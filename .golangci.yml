@@ -31,9 +31,13 @@ linters:
           list-mode: strict
           files: ["**/plan/jsonc/*.go", "!$test"]
           allow: [$gostd, petgen/internal/text, github.com/tailscale/hujson]
+        toml:
+          list-mode: strict
+          files: ["**/plan/toml/*.go", "!$test"]
+          allow: [$gostd, petgen/internal/text, petgen/plan/jsonc, github.com/pelletier/go-toml/v2]
         plan:
           list-mode: strict
-          files: ["**/plan/**", "!**/plan/jsonc/*.go", "!$test"]
+          files: ["**/plan/**", "!**/plan/jsonc/*.go", "!**/plan/toml/*.go", "!$test"]
           allow: [$gostd, petgen/internal/text, petgen/plan/]
         hosts:
           files: ["**/plan/**", "!**/plan/adapter.go", "!**/plan/released.go", "!$test"]
