@@ -37,8 +37,12 @@ linters:
           allow: [$gostd, petgen/internal/text, petgen/plan/jsonc, github.com/pelletier/go-toml/v2]
         plan:
           list-mode: strict
-          files: ["**/plan/**", "!**/plan/jsonc/*.go", "!**/plan/toml/*.go", "!$test"]
+          files: ["**/plan/**", "!**/plan/jsonc/*.go", "!**/plan/host/*.go", "!**/plan/toml/*.go", "!$test"]
           allow: [$gostd, petgen/internal/text, petgen/plan/]
+        host:
+          list-mode: strict
+          files: ["**/plan/host/*.go", "!$test"]
+          allow: [$gostd, petgen/internal/text, petgen/plan, github.com/agnivade/levenshtein, golang.org/x/net/http/httpguts]
         hosts:
           files: ["**/plan/**", "!**/plan/adapter.go", "!**/plan/released.go", "!$test"]
           deny:
@@ -51,7 +55,8 @@ linters:
           files: ["**/plan/**", "**/generate/*.go", "**/speech/*.go", "!$test"]
           deny:
             - { pkg: os, desc: "these packages touch neither disk nor environment" }
-            - { pkg: net, desc: "these packages do not touch the network" }
+            - { pkg: net$, desc: "these packages do not touch the network" }
+            - { pkg: net/http, desc: "these packages do not touch the network" }
         fsguard:
           list-mode: strict
           files: ["**/fsguard/*.go", "!$test"]

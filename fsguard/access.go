@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
-	"path"
 
 	"github.com/spf13/afero"
 )
@@ -88,7 +87,7 @@ func (g *Guard) storeMayHold(store *access, file entry) bool {
 	}
 	allows := func(a *access, group, others fs.FileMode) bool {
 		if store.Mode&groupRead == 0 {
-			return a.UID == store.UID
+			return a.UID == store.UID || a.Mode&others != 0
 		}
 		if a.GID == store.GID {
 			return a.Mode&group != 0
@@ -98,7 +97,7 @@ func (g *Guard) storeMayHold(store *access, file entry) bool {
 	if file.Access != nil && (file.Access.Attributes[aclAttribute] != nil || !allows(file.Access, groupRead, othersRead)) {
 		return false
 	}
-	for name := file.Path; name != "."; name = path.Dir(name) {
+	for _, name := range append([]string{file.Path}, foldersAbove(file.Path)...) {
 		s, err := g.locate(name)
 		if err != nil || s.behindLink {
 			return false

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"path"
 	"slices"
 	"strings"
 	"time"
@@ -125,11 +124,15 @@ func (g *Guard) describe(changes []Change) (*record, error) {
 }
 
 func (g *Guard) describeFile(r *record, c Change) error {
-	if err := safepath.Check(c.Path); err != nil {
+	if err := g.checkPath(c.Path); err != nil {
 		return err
 	}
-	if len(c.After.Text) > maxSize {
-		return errors.New("the change would take the file past the limit of 1 MiB; make it smaller")
+	if limit := g.limitOf(c.Path); len(c.After.Text) > limit {
+		return fmt.Errorf("the change would take the file past the limit of %d MiB; make it smaller", limit/mib)
+	}
+	if root, inOther := g.rootOf(c.Path); inOther && !slices.Contains(r.Roots, root) {
+		r.Format = spanningFormat
+		r.Roots = append(r.Roots, root)
 	}
 	_, have, err := g.confirm(c)
 	if err != nil {
@@ -145,7 +148,10 @@ func (g *Guard) describeFolders(r *record, c Change, checked map[string]bool) er
 	if err != nil {
 		return err
 	}
-	for dir := path.Dir(c.Path); dir != "." && c.Before.Exists != c.After.Exists; dir = path.Dir(dir) {
+	for _, dir := range foldersAbove(c.Path) {
+		if makes := written.inMissingFolder; !makes && (c.After.Exists || !g.mayRemove(dir)) {
+			break
+		}
 		s, err := g.locate(dir)
 		switch {
 		case err != nil:
@@ -165,7 +171,7 @@ func (g *Guard) describeFolders(r *record, c Change, checked map[string]bool) er
 		}
 	}
 	within := written.parent()
-	if g.missing || checked[within.real] {
+	if g.missing && !isAbs(c.Path) || checked[within.real] {
 		return nil
 	}
 	checked[within.real] = true

@@ -1,4 +1,4 @@
-// Package fsguard reads and writes files below one root, safely. It knows nothing of what they hold.
+// Package fsguard reads and writes files below a root, safely. It knows nothing of what they hold.
 //
 // Reads refuse symlinks, special files and oversized files. A run of writes is locked, backed up,
 // atomic for each file, rolled back on failure, and can be undone. See docs/safety.md.
@@ -19,6 +19,9 @@ type Options struct {
 	FollowSymlinks bool
 	// MayBeMissing lets a root that does not exist read as empty. Lock creates it.
 	MayBeMissing bool
+	// Spans allows further roots, from Include and from the records of earlier runs. It is not for a project, whose records
+	// may have come with a clone.
+	Spans bool
 }
 
 // Guard gives access to the files below a root. Its paths are relative, with forward slashes.
@@ -32,6 +35,9 @@ type Guard struct {
 	created  []string // the root and its parents, if Lock made them; deepest first
 	releases []func() error
 	locks    []heldLock
+
+	others []Root
+	above  map[string]site // the folders that hold them
 }
 
 // confiner is a file system that can offer a view of one folder from which no path escapes.
@@ -41,7 +47,7 @@ type confiner interface {
 
 // Open guards the folder at an absolute path of disk, which is OS() outside tests.
 func Open(disk afero.Fs, root string, options Options) (*Guard, error) {
-	g := &Guard{disk: disk, root: root, options: options}
+	g := &Guard{disk: disk, root: root, options: options, above: map[string]site{}}
 	if err := g.open(); err != nil {
 		return nil, err
 	}

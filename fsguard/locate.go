@@ -30,11 +30,15 @@ type site struct {
 
 // locate checks every part of a path. Each write calls it afresh, so a link swapped in after planning is seen.
 func (g *Guard) locate(path string) (site, error) {
-	s := site{fs: g.fs, real: g.root}
-	parts, absent := strings.Split(path, "/"), false
+	s, way, err := g.start(path)
+	if err != nil {
+		return site{}, err
+	}
+	before := strings.TrimSuffix(path, way)
+	parts, absent := strings.Split(way, "/"), s.inMissingFolder
 	for i, part := range parts {
 		if s.info != nil && !s.info.IsDir() {
-			return site{}, fmt.Errorf("%s is not a folder; move it away", strings.Join(parts[:i], "/"))
+			return site{}, fmt.Errorf("%s is not a folder; move it away", before+strings.Join(parts[:i], "/"))
 		}
 		s = s.child(part)
 		if absent {
@@ -50,10 +54,14 @@ func (g *Guard) locate(path string) (site, error) {
 			return site{}, plain(err)
 		}
 		s.info = info
+		if isLink(info) && g.isAboveARoot(path) && way == part {
+			s.link = true // it is not ours to make or remove
+			return s, nil
+		}
 		if !isLink(info) {
 			continue
 		}
-		shown := strings.Join(parts[:i+1], "/")
+		shown := before + strings.Join(parts[:i+1], "/")
 		if parts[0] == safepath.Store {
 			return site{}, fmt.Errorf("%s is a symlink, and backups are never kept behind one; delete the link", shown)
 		}

@@ -19,7 +19,7 @@ const (
 
 // heldLock is a folder that no other run may write in.
 type heldLock struct {
-	folder  fs.FileInfo
+	folder  fs.FileInfo // nil for the lock of a live file
 	release func() error
 }
 
@@ -54,6 +54,15 @@ func (g *Guard) Lock(ctx context.Context) error {
 func (g *Guard) lockFolders(changes []Change) error {
 	seen := map[string]bool{g.root: true}
 	for _, c := range changes {
+		if root, _ := g.rootOf(c.Path); root.Live {
+			locked, err := g.lockLive(c.Path)
+			if err != nil {
+				return err
+			}
+			if !locked {
+				return fmt.Errorf("%s.lock shows that its program is writing it; %w", c.Path, ErrOvertaken)
+			}
+		}
 		s, err := g.locate(c.Path)
 		if err != nil {
 			return text.InFile(c.Path, err)

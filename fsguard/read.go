@@ -11,8 +11,6 @@ import (
 	"syscall"
 
 	"github.com/spf13/afero"
-
-	"petgen/internal/safepath"
 )
 
 const (
@@ -41,14 +39,14 @@ type File struct {
 
 // Read returns a regular file. One that is missing is no error.
 func (g *Guard) Read(path string) (File, error) {
-	if err := safepath.Check(path); err != nil {
+	if err := g.checkPath(path); err != nil {
 		return File{}, err
 	}
 	s, state, err := g.read(path)
 	return File{State: state, Link: s.link, Real: s.real, Fixed: err == nil && s.isFixed()}, err
 }
 
-func (g *Guard) read(path string) (site, State, error) { return g.readUpTo(path, maxSize) }
+func (g *Guard) read(path string) (site, State, error) { return g.readUpTo(path, g.limitOf(path)) }
 
 func (g *Guard) readUpTo(path string, limit int) (site, State, error) {
 	s, err := g.locate(path)
@@ -60,7 +58,10 @@ func (g *Guard) readUpTo(path string, limit int) (site, State, error) {
 }
 
 // ReadAnywhere reads a file outside any root, through links, with the limits of Read.
-func ReadAnywhere(disk afero.Fs, name string) (State, error) {
+func ReadAnywhere(disk afero.Fs, name string) (State, error) { return ReadUpTo(disk, name, maxSize) }
+
+// ReadUpTo is ReadAnywhere with another limit of size, in whole MiB.
+func ReadUpTo(disk afero.Fs, name string, limit int) (State, error) {
 	info, err := disk.Stat(name)
 	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) {
 		return State{}, nil
@@ -68,7 +69,7 @@ func ReadAnywhere(disk afero.Fs, name string) (State, error) {
 	if err != nil {
 		return State{}, plain(err)
 	}
-	return site{fs: disk, name: name, info: info}.read(maxSize)
+	return site{fs: disk, name: name, info: info}.read(limit)
 }
 
 func (s site) read(limit int) (State, error) {

@@ -12,13 +12,14 @@ import (
 	"strings"
 	"time"
 
-	"petgen/internal/safepath"
 	"petgen/internal/text"
 )
 
 const (
 	recordFormat = 1
-	recordName   = "record.json"
+	// spanningFormat is that of a record with Roots.
+	spanningFormat = 2
+	recordName     = "record.json"
 	// maxRecord holds for writing as for reading, so that no run is left that could not be undone.
 	maxRecord = 64 * mib
 )
@@ -28,6 +29,7 @@ type record struct {
 	Format  int       `json:"format"`
 	Command string    `json:"command"`
 	Time    time.Time `json:"time"`
+	Roots   []Root    `json:"roots,omitempty"`
 	Files   []entry   `json:"files"` // in the order written
 
 	Created     []folder `json:"createdFolders,omitempty"` // parents first
@@ -90,12 +92,15 @@ func (g *Guard) readRecord(dir string) (*record, error) {
 	if json.Unmarshal([]byte(state.Text), &r) != nil {
 		return nil, fmt.Errorf("%s: missing or damaged; %w", name, errDamaged)
 	}
-	if r.Format != recordFormat {
+	if r.Format != recordFormat && (r.Format != spanningFormat || !g.options.Spans) {
 		return nil, fmt.Errorf("%s: has format %d, and this petgen reads %d; upgrade petgen", name, r.Format, recordFormat)
 	}
+	g.Include(r.Roots...)
 	var paths []string
 	for _, dir := range slices.Concat(r.Created, r.Emptied) {
-		paths = append(paths, dir.Path)
+		if !g.isAboveARoot(dir.Path) {
+			paths = append(paths, dir.Path)
+		}
 		dir.Access.disarm(fs.ModeSetgid | fs.ModeSticky)
 	}
 	for _, file := range r.Files {
@@ -103,7 +108,7 @@ func (g *Guard) readRecord(dir string) (*record, error) {
 		file.Access.disarm(0)
 	}
 	for _, named := range paths {
-		if err := safepath.Check(named); err != nil {
+		if err := g.checkPath(named); err != nil {
 			return nil, fmt.Errorf("%s: %w; %w", name, err, errDamaged)
 		}
 	}

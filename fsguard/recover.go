@@ -50,7 +50,7 @@ func (g *Guard) settle(run stored) error {
 		if err := s.sweep(); err != nil {
 			return err
 		}
-		state, err := s.read(maxSize)
+		state, err := s.read(g.limitOf(file.Path))
 		changed = changed || err != nil || state.hash() != file.Before
 	}
 	unused := r.createdDeepestFirst()

@@ -68,7 +68,7 @@ func (g *Guard) isGone(run stored) bool {
 }
 
 func summarise(run stored, r *record) Run {
-	summary := Run{ID: run.id(), Command: r.Command, Time: r.Time.Truncate(time.Second), Saved: r.Undo}
+	summary := Run{ID: run.id(), Command: r.Command, Time: r.Time, Saved: r.Undo}
 	for _, file := range r.Files {
 		summary.Files = append(summary.Files, file.Path)
 	}
@@ -98,7 +98,7 @@ func (g *Guard) PlanUndo() (*Undo, error) {
 		if now.hash() == file.Before {
 			continue // a killed run never got to it, or a killed undo did
 		}
-		before, err := g.readCopy(path.Join(u.stored.dir(), backupName(i, file.Path)), file.Before)
+		before, err := g.readCopy(path.Join(u.stored.dir(), backupName(i, file.Path)), file.Before, g.limitOf(file.Path))
 		if err != nil {
 			return nil, err
 		}
@@ -110,11 +110,11 @@ func (g *Guard) PlanUndo() (*Undo, error) {
 	return u, nil
 }
 
-func (g *Guard) readCopy(name, hash string) (State, error) {
+func (g *Guard) readCopy(name, hash string, limit int) (State, error) {
 	if hash == "" {
 		return State{}, nil
 	}
-	_, state, err := g.read(name)
+	_, state, err := g.readUpTo(name, limit)
 	if err == nil && state.hash() != hash {
 		err = fmt.Errorf("missing, or not the file that was backed up; %w", errDamaged)
 	}
@@ -154,6 +154,7 @@ func (g *Guard) ApplyUndo(ctx context.Context, u *Undo) (Receipt, error) {
 // mirror makes an undo's record remove just the folders that the run made, and bring back what it removed as it was.
 func (u *Undo) mirror(r *record) {
 	r.Emptied = u.record.createdDeepestFirst()
+	r.Format, r.Roots = u.record.Format, u.record.Roots
 	for i, dir := range r.Created {
 		if j := slices.IndexFunc(u.record.Emptied, func(old folder) bool { return old.Path == dir.Path }); j >= 0 {
 			r.Created[i] = u.record.Emptied[j]

@@ -23,7 +23,10 @@ func (l openCodeLayout) NewConfig() (string, string) {
 }
 func (l openCodeLayout) paths(file string) []string { return l.scope.Spellings(file) }
 
-func (l openCodeLayout) Parse(src string) (Document, error) { return opencode.Parse(src) }
+func (l openCodeLayout) OnlyLast() bool { return false }
+
+func (l openCodeLayout) Parse(src string) (Document, error) { return opencode.Dialect().Parse(src) }
+func (l openCodeLayout) Check(doc Document) error           { return opencode.Check(doc.Tree(), doc.ErrorAt) }
 
 func (l openCodeLayout) refers(item, file string) (bool, string) {
 	portable := l.scope.Portable(item, file)

@@ -17,7 +17,9 @@ func (u *Unit) Classify() []Finding {
 	var findings, lookalikes []Finding
 	for _, p := range u.pieces {
 		suits := u.suits(p)
-		if f := u.classify(p, suits); suits || f.Status != NotInstalled {
+		f := u.classify(p, suits)
+		f.Host = p.Host
+		if suits || f.Status != NotInstalled {
 			findings = append(findings, f)
 		}
 		lookalikes = append(lookalikes, u.lookalikes(p)...)
@@ -39,6 +41,8 @@ func (u *Unit) classify(p Piece, suits bool) Finding {
 	switch {
 	case ours == nil && o.edited:
 		f.Status, f.Reason = Custom, "this file was edited after petgen wrote it"
+	case ours == nil && p.InConfig() && len(p.Match) == 0:
+		f.Status, f.Reason = Custom, p.describe(o)+" is there already, and differs"
 	case ours == nil:
 		f.Status, f.Reason = Custom, p.describe(o)+" is not one that petgen manages"
 	case o.better != "":
@@ -77,6 +81,7 @@ func (u *Unit) compare(p Piece, o occupant, suits bool) (Status, string) {
 		return NeedsUpdate, "does not suit a config of this shape"
 	case misplaced != "":
 		return NeedsUpdate, misplaced
+	case p.ByKey:
 	case p.Want == nil:
 		return Installed, "not compared with its template, which cannot be rendered without a parameter"
 	case !p.isCurrent(o):
@@ -103,9 +108,9 @@ func (p Piece) updated(o occupant) *jsonc.Node {
 	case o.better != "":
 		return jsonc.NewString(o.better)
 	case !o.ours:
-		return p.quirks().encode(o.slot, p.wantedValue(), nil)
+		return p.encode(o.slot, p.wantedValue(), nil)
 	}
-	return p.quirks().encode(o.slot, p.merged(p.decoded(o), p.wantedValue()), o.node)
+	return p.encode(o.slot, p.merged(p.decoded(o), p.wantedValue()), o.node)
 }
 
 func (u *Unit) lookalikes(p Piece) []Finding {
@@ -121,7 +126,7 @@ func (u *Unit) lookalikes(p Piece) []Finding {
 		}
 		if !o.ours && p.Resembles.MatchString(name.Text) {
 			findings = append(findings, Finding{
-				Name: p.Name, Status: Custom, File: o.path, Line: o.file.doc.Line(o.node), Lookalike: true,
+				Name: p.Name, Host: p.Host, Status: Custom, File: o.path, Line: o.file.doc.Line(o.node), Lookalike: true,
 				Reason: "only resembles ours; it stays, and blocks nothing",
 			})
 		}

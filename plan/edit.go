@@ -12,7 +12,7 @@ import (
 
 func (u *Unit) add(p Piece) error {
 	if p.InConfig() {
-		return u.addValue(p, p.wantedValue())
+		return u.addValue(p, p.wantedValue(), nil)
 	}
 	path := p.path()
 	content := p.Want.Text
@@ -27,7 +27,8 @@ func (u *Unit) add(p Piece) error {
 	return nil
 }
 
-func (u *Unit) addValue(p Piece, decoded *jsonc.Node) error {
+// addValue puts a value where a new one goes. moved is how it was spelled where it stood before, or nil.
+func (u *Unit) addValue(p Piece, decoded, moved *jsonc.Node) error {
 	path, refusal := u.target(p)
 	if refusal != nil {
 		return refusal
@@ -41,6 +42,9 @@ func (u *Unit) addValue(p Piece, decoded *jsonc.Node) error {
 	}
 	root := f.doc.Tree()
 	_, slot := p.quirks().slots(p.In, root)
+	if p.Form != nil {
+		decoded = p.Form.Encode(decoded, moved)
+	}
 	value := p.quirks().encode(slot, decoded, nil).Named(p.Key)
 	if container := root.Get(slot...); container != nil {
 		return u.save(p, path, f.doc.Insert(container, p.indexIn(slot, container), value))
@@ -62,11 +66,11 @@ func (u *Unit) update(p Piece, o occupant) error {
 	}
 	switch {
 	case u.misplaced(p, o) != "":
-		value := p.quirks().decode(p.In, p.updated(o))
+		value := p.updated(o).Named("")
 		if err := u.dropValue(p, o); err != nil {
 			return err
 		}
-		return u.addValue(p, value)
+		return u.addValue(p, p.decode(p.In, value), value)
 	case p.InConfig():
 		return u.updateValue(p, o)
 	case current:
@@ -140,7 +144,7 @@ func (p Piece) isPristine(o occupant) bool {
 	case p.Kind == Block:
 		return p.isCurrent(o)
 	}
-	return o.node.Equal(p.quirks().encode(o.slot, p.wantedValue(), nil))
+	return o.node.Equal(p.encode(o.slot, p.wantedValue(), nil))
 }
 
 // dropValue takes with it the containers that would be left empty, unless they still do something:

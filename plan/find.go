@@ -143,6 +143,9 @@ func (p Piece) judge(o *occupant) {
 		}
 		return
 	}
+	if len(p.Match) == 0 {
+		o.ours = p.ByKey || p.Want != nil && decoded.Equal(p.wantedValue())
+	}
 	if m := p.recognise(decoded); m != nil {
 		o.ours = true
 		o.values = m.addTo(Values{})
@@ -150,7 +153,7 @@ func (p Piece) judge(o *occupant) {
 }
 
 // decoded returns an occupant's value in the form that patterns see.
-func (p Piece) decoded(o occupant) *jsonc.Node { return p.quirks().decode(o.slot, o.node) }
+func (p Piece) decoded(o occupant) *jsonc.Node { return p.decode(o.slot, o.node) }
 
 func (u *Unit) findBlocks(p Piece) ([]occupant, *text.Error) {
 	path := p.path()

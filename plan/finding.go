@@ -30,6 +30,7 @@ type Finding struct {
 	Reason       string
 	// Lookalike marks someone else's array item that only resembles ours. It blocks nothing.
 	Lookalike bool
+	Host      string
 }
 
 // Overall returns the worst status. A partial install is NeedsUpdate.
@@ -49,11 +50,11 @@ func worst(findings []Finding) Finding {
 	return result
 }
 
-// byName folds the findings that share a name into one.
+// byName folds the findings that share a name and a host into one.
 func byName(findings []Finding) []Finding {
 	var folded []Finding
 	for _, f := range findings {
-		differs := func(other Finding) bool { return other.Name != f.Name }
+		differs := func(other Finding) bool { return other.Name != f.Name || other.Host != f.Host }
 		if !slices.ContainsFunc(folded, func(other Finding) bool { return !differs(other) }) {
 			folded = append(folded, worst(slices.DeleteFunc(slices.Clone(findings), differs)))
 		}

@@ -26,9 +26,20 @@ type Layout interface {
 	Title() string
 	// Configs lists the files that the host reads, in load order.
 	Configs() []string
+	// OnlyLast reports whether, of those that exist, it reads just the last.
+	OnlyLast() bool
 	// NewConfig returns the file to create where there is none, and the text that it starts with.
 	NewConfig() (path, text string)
 	Parse(src string) (Document, error)
+	// Check says why the host would reject a document, which the Layout of another host may have parsed.
+	Check(doc Document) error
+}
+
+// Form translates between a neutral value and one host's spelling of it.
+type Form interface {
+	Decode(n *jsonc.Node) *jsonc.Node
+	// Encode may keep parts of existing, the value that it replaces, which may be nil.
+	Encode(neutral, existing *jsonc.Node) *jsonc.Node
 }
 
 // quirks are the rules of a host that data cannot express. A Layout has them by implementing all of this, and most do not.
@@ -103,7 +114,7 @@ func (noQuirks) dependents(Piece, *jsonc.Node) []*jsonc.Node             { retur
 
 func (noQuirks) target(p Piece, configs []config, ours []string) (string, *text.Error) {
 	for _, c := range slices.Backward(configs) {
-		if len(ours) == 0 || c.path == ours[0] {
+		if len(ours) == 0 || c.path == ours[0] || p.Layout.OnlyLast() {
 			return c.path, nil
 		}
 	}

@@ -47,7 +47,10 @@ type Piece struct {
 	Name   string
 	Kind   Kind
 	Shape  Shape
+	Host   string
 	Layout Layout
+	// Form, if set, makes Want and what Match sees a neutral value.
+	Form Form
 
 	In      []string      // Member, Element: the keys that lead to its container
 	Key     string        // Member
@@ -55,7 +58,10 @@ type Piece struct {
 	Markers block.Markers // Block
 
 	// Match recognises a Member or Element as ours, and reads parameters from it or from a Block's lines.
+	// Without one, a value is ours if it equals Want.
 	Match []*Pattern
+	// ByKey makes whatever stands under Key ours.
+	ByKey bool
 	// Resembles finds other people's elements that look like ours.
 	Resembles *regexp.Regexp
 	// IsValid reports whether a value found on disk is valid for a parameter.
@@ -101,7 +107,31 @@ func (p Piece) container() *jsonc.Node {
 }
 
 // wantedValue returns Want.Value in the form that patterns see.
-func (p Piece) wantedValue() *jsonc.Node { return p.quirks().decode(p.In, p.Want.Value) }
+func (p Piece) wantedValue() *jsonc.Node {
+	if p.Form != nil {
+		return p.Want.Value
+	}
+	return p.quirks().decode(p.In, p.Want.Value)
+}
+
+// decode returns a value of a slot in the form that patterns see.
+func (p Piece) decode(slot []string, n *jsonc.Node) *jsonc.Node {
+	if p.Form != nil {
+		return p.Form.Decode(n)
+	}
+	return p.quirks().decode(slot, n)
+}
+
+// encode is the way back. existing is the value that it replaces, or nil.
+func (p Piece) encode(slot []string, decoded, existing *jsonc.Node) *jsonc.Node {
+	if p.Form != nil {
+		decoded = p.Form.Encode(decoded, existing)
+	}
+	return p.quirks().encode(slot, decoded, existing)
+}
+
+// Spelled returns Want.Value as the host would have it in a new config.
+func (p Piece) Spelled() *jsonc.Node { return p.encode(p.In, p.wantedValue(), nil) }
 
 // mention reports whether some text is part of any value.
 func (v Values) mention(text string) bool {

@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"fmt"
 	"slices"
 
 	"petgen/internal/text"
@@ -17,7 +18,7 @@ func (u *Unit) target(p Piece) (string, *text.Error) {
 	}
 	var ours []string
 	for _, other := range u.pieces {
-		if !other.InConfig() || other.Layout.Title() != p.Layout.Title() {
+		if !other.InConfig() || other.Host != p.Host || !slices.Equal(other.Layout.Configs(), p.Layout.Configs()) {
 			continue
 		}
 		if o := u.inEffect(other); o != nil {
@@ -37,6 +38,9 @@ func (u *Unit) misplaced(p Piece, o occupant) string {
 		return "stands after a narrower rule, and so overrides it"
 	}
 	configs, _ := u.snapshot.configs(p.Layout) // the occupant was found in them
+	if last := configs[len(configs)-1]; p.Layout.OnlyLast() && last.file != o.file {
+		return fmt.Sprintf("%s hides this file from %s", last.path, p.Layout.Title())
+	}
 	return p.quirks().misses(o, configs)
 }
 

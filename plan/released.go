@@ -50,7 +50,7 @@ func (e Entry) InConfig() bool { return Piece{Kind: e.Kind}.InConfig() }
 // Piece returns the entry as a piece in a layout.
 func (e Entry) Piece(layout Layout) Piece {
 	return Piece{
-		Name: e.Name, Kind: e.Kind, Shape: e.Shape, Layout: layout,
+		Name: e.Name, Kind: e.Kind, Shape: e.Shape, Host: "opencode", Layout: layout,
 		In: e.In, Key: e.Key, File: e.File, Markers: e.Markers,
 		Match: e.Match, Resembles: e.Resembles, IsValid: e.Accepts,
 	}

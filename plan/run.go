@@ -27,7 +27,10 @@ func (u *Unit) Refusal(force bool) error {
 		default:
 			continue
 		}
-		refusals = append(refusals, &text.Error{File: f.File, Line: f.Line, Cause: f.Reason})
+		refusal := &text.Error{File: f.File, Line: f.Line, Cause: f.Reason}
+		if !slices.ContainsFunc(refusals, func(other error) bool { return other.Error() == refusal.Error() }) { // hosts may share a file
+			refusals = append(refusals, refusal)
+		}
 	}
 	return errors.Join(refusals...)
 }

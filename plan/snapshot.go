@@ -24,6 +24,7 @@ type Change struct {
 	Path          string
 	Before, After File
 	Entries       []string // the names of those that changed in it
+	Hosts         []string // for which they did
 }
 
 // Snapshot holds the files of one run, each read and parsed once. Units edit it in memory.
@@ -45,9 +46,10 @@ type file struct {
 	before, now File
 	linked      bool // some path to it is a link
 
-	doc     Document
-	members map[*jsonc.Node]map[string][]*jsonc.Node // an index of the objects that were searched
-	edits   []edit
+	doc      Document
+	verdicts map[string]error                         // of each host on the file as it was read, by the host's title
+	members  map[*jsonc.Node]map[string][]*jsonc.Node // an index of the objects that were searched
+	edits    []edit
 }
 
 // edit records that a unit changed a file for one of its pieces.
@@ -76,7 +78,7 @@ func (s *Snapshot) file(path string) *file {
 	location := cmp.Or(state.Real, path)
 	f := s.byReal[location]
 	if f == nil {
-		f = &file{path: path, before: state, now: state}
+		f = &file{path: path, before: state, now: state, verdicts: map[string]error{}}
 		s.byReal[location] = f
 	}
 	f.linked = f.linked || state.Link
@@ -104,6 +106,9 @@ func (s *Snapshot) configs(layout Layout) ([]config, *text.Error) {
 		if err == nil && f.now.Exists && f.doc == nil {
 			err = f.parse(layout, f.now.Text)
 		}
+		if err == nil && f.now.Exists {
+			err = f.verdict(layout)
+		}
 		if err != nil {
 			return nil, text.InFile(path, err)
 		}
@@ -122,6 +127,15 @@ func (f *file) parse(layout Layout, src string) error {
 	}
 	f.doc = doc
 	return nil
+}
+
+func (f *file) verdict(layout Layout) error {
+	err, known := f.verdicts[layout.Title()]
+	if !known {
+		err = layout.Check(f.doc)
+		f.verdicts[layout.Title()] = err
+	}
+	return err
 }
 
 // membersCalled is object.All(key), in constant time from the second call on. A run may ask for hundreds of keys of one object.
@@ -163,8 +177,9 @@ func (s *Snapshot) changes(files []*file, of *Unit) []Change {
 		}
 		change := Change{Path: f.path, Before: f.before, After: f.now}
 		for _, e := range f.edits {
-			if (of == nil || e.unit == of) && !slices.Contains(change.Entries, e.piece.Name) {
-				change.Entries = append(change.Entries, e.piece.Name)
+			if of == nil || e.unit == of {
+				change.Entries = withItem(change.Entries, e.piece.Name)
+				change.Hosts = withItem(change.Hosts, e.piece.Host)
 			}
 		}
 		changes = append(changes, change)
@@ -191,4 +206,41 @@ func (f *file) stage() int {
 		}
 	}
 	return stage
+}
+
+func withItem(set []string, item string) []string {
+	if slices.Contains(set, item) {
+		return set
+	}
+	return append(set, item)
+}
+
+// Found is a member of a config.
+type Found struct {
+	File string
+	Line int
+	Node *jsonc.Node
+}
+
+// Members returns all that stands in the containers of a Member, whatever its key, in load order.
+func (s *Snapshot) Members(p Piece) ([]Found, error) {
+	configs, err := s.configs(p.Layout)
+	if err == nil {
+		_, err = p.findValues(configs)
+	}
+	if err != nil {
+		return nil, err
+	}
+	var found []Found
+	for _, c := range configs {
+		slots, _ := p.quirks().slots(p.In, c.doc.Tree())
+		for _, container := range p.containers(c) {
+			for _, n := range container.Children {
+				if !slices.ContainsFunc(slots, func(slot []string) bool { return c.doc.Tree().Get(slot...) == n }) {
+					found = append(found, Found{c.path, c.doc.Line(n), n})
+				}
+			}
+		}
+	}
+	return found, nil
 }

@@ -40,7 +40,11 @@ func (u *Unit) Want(rendered []Piece) {
 		}
 		value := p.quirks().revive(p.Want.Value, ours)
 		if o := u.inEffect(p); o != nil {
-			value = fill(value, p.quirks().encode(p.In, p.decoded(*o), nil))
+			have := p.decoded(*o)
+			if p.Form == nil {
+				have = p.encode(p.In, have, nil)
+			}
+			value = fill(value, have)
 		}
 		u.pieces[i].Want = &Content{Value: value}
 	}

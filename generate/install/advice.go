@@ -17,6 +17,10 @@ import (
 // advise returns what the user would not expect of a task that went through.
 func (r *run) advise(ctx context.Context, t *task) []string {
 	switch {
+	case t.generator == nil && r.action == removing:
+		return r.alsoAffected(t)
+	case t.generator == nil:
+		return t.unit.Twins()
 	case r.action == installing:
 		return slices.Concat(t.unit.Twins(), r.idleFlags(ctx, t), escapedFlags(t), r.cautions(t))
 	case r.action == removing && len(t.Changes) == 0 && !r.Recursive:

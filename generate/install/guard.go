@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"math/rand/v2"
+	"path/filepath"
 	"time"
 
 	"petgen/fsguard"
@@ -15,9 +16,18 @@ const (
 	maxBackOff = 30 * time.Millisecond
 )
 
+// store is the root that holds a run's backups.
+type store struct {
+	dir string
+	// spans marks petgen's state folder, which holds those of any global run that goes beyond OpenCode's folder.
+	spans bool
+}
+
+func (in *Installer) stateStore() store { return store{in.machine.StateDir(), true} }
+
 // guarded calls work with a guard on root, which is locked if the request writes.
 // If another writer overtakes it, nothing was written, and it starts again from what that one left.
-func (in *Installer) guarded(ctx context.Context, req request, root string, work func(*fsguard.Guard) error) error {
+func (in *Installer) guarded(ctx context.Context, req request, root store, work func(*fsguard.Guard) error) error {
 	for began := time.Now(); ; {
 		err := in.guardedOnce(ctx, req, root, work)
 		if !errors.Is(err, fsguard.ErrOvertaken) || time.Since(began) > patience {
@@ -31,8 +41,12 @@ func (in *Installer) guarded(ctx context.Context, req request, root string, work
 	}
 }
 
-func (in *Installer) guardedOnce(ctx context.Context, req request, root string, work func(*fsguard.Guard) error) error {
-	guard, err := fsguard.Open(in.machine.Disk, root, fsguard.Options{FollowSymlinks: req.FollowSymlinks, MayBeMissing: req.Global})
+func (in *Installer) guardedOnce(ctx context.Context, req request, root store, work func(*fsguard.Guard) error) error {
+	if root.dir == "" {
+		return req.explain(errors.New("cannot find a folder for the backups of a global run; set HOME or XDG_STATE_HOME to an absolute path"))
+	}
+	options := fsguard.Options{FollowSymlinks: req.FollowSymlinks, MayBeMissing: req.Global, Spans: root.spans}
+	guard, err := fsguard.Open(in.machine.Disk, root.dir, options)
 	if err != nil {
 		return req.explain(err)
 	}
@@ -43,16 +57,6 @@ func (in *Installer) guardedOnce(ctx context.Context, req request, root string, 
 		}
 	}
 	return work(guard)
-}
-
-func snapshotOf(guard *fsguard.Guard) *plan.Snapshot {
-	return plan.NewSnapshot(func(path string) plan.File {
-		file, err := guard.Read(path)
-		if err != nil {
-			return plan.File{Err: err}
-		}
-		return plan.File{Exists: file.Exists, Text: file.Text, Link: file.Link, Real: file.Real, Fixed: file.Fixed}
-	})
 }
 
 func toWrite(changes []plan.Change) []fsguard.Change {
@@ -74,9 +78,12 @@ func toShow(changes []fsguard.Change) []plan.Change {
 }
 
 // record notes that the result's changes are on disk.
-func (r *Result) record(receipt fsguard.Receipt) {
+func (r *Result) record(receipt fsguard.Receipt, in store) {
 	r.Written = len(r.Changes) > 0
 	r.Backup = receipt.Backup
+	if in.spans && r.Backup != "" {
+		r.Backup = filepath.Join(in.dir, r.Backup)
+	}
 	if receipt.Warning != "" {
 		r.Notes = append(r.Notes, receipt.Warning)
 	}

@@ -42,14 +42,20 @@ type Options struct {
 	Progress func(done, total int)
 }
 
-// Unit is one generator with its flags. A parameter without a flag stays as installed, and one with no values is cleared.
-// Without a flag for the generator's identity, Status and a recursive run take every instance that is installed.
+// Unit is one generator with its flags, or else one MCP server, on some hosts.
 type Unit struct {
 	Generator *generate.Generator
-	Flags     plan.Values
+	// Flags leaves a parameter that it lacks as installed, and clears one that it gives no values.
+	// Without one for the generator's identity, Status and a recursive run take every instance that is installed.
+	Flags plan.Values
+
+	Server *Server
+
+	// Hosts holds names, aliases or Detected. Without any, a Server goes to the detected hosts, and a generator to OpenCode.
+	Hosts []string
 }
 
-// Result is one run in one root.
+// Result is one run in one root. Paths in it are relative to Root, or absolute where a global run spans several folders.
 type Result struct {
 	Root    string
 	Units   []Outcome
@@ -57,6 +63,8 @@ type Result struct {
 	Written bool
 	Backup  string // the run's folder, from Root
 	Notes   []string
+	// Approvals are those that the hosts still want.
+	Approvals []Approval
 
 	// Projects holds the runs of a recursive call, which has none of its own.
 	Projects []Project

@@ -27,7 +27,7 @@ var skipped = []string{"node_modules", ".git", safepath.Store, opencode.Dir}
 // runBelow runs a request in every project at or below root that has its units.
 func (in *Installer) runBelow(ctx context.Context, req request, root string, outside generate.Outside) (Result, error) {
 	result := Result{Root: root}
-	if err := in.guarded(ctx, request{action: looking}, root, func(*fsguard.Guard) error { return nil }); err != nil {
+	if err := in.guarded(ctx, request{action: looking}, store{dir: root}, func(*fsguard.Guard) error { return nil }); err != nil {
 		result.Projects = []Project{{Result{Root: root}, err}}
 		return result, err
 	}

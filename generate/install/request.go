@@ -58,7 +58,10 @@ func (in *Installer) call(ctx context.Context, req request) (Result, error) {
 	if req.Recursive {
 		return in.runBelow(ctx, req, scope.Root, outside)
 	}
-	hint := in.parentHint(scope)
+	var hint []string
+	if slices.ContainsFunc(req.units, func(unit Unit) bool { return unit.Generator != nil && unit.Hosts == nil }) {
+		hint = in.parentHint(scope)
+	}
 	result, err := in.run(ctx, req, scope, outside)
 	result.Notes = append(hint, result.Notes...)
 	return result, err
@@ -78,6 +81,12 @@ func (in *Installer) accept(req *request) (opencode.Scope, error) {
 	}
 	req.units = slices.Clone(req.units)
 	for i, unit := range req.units {
+		if unit.Server != nil && unit.Generator == nil && !req.Recursive {
+			if err := unit.Server.check(req.action); err != nil {
+				return opencode.Scope{}, err
+			}
+			continue
+		}
 		flags, err := in.acceptFlags(unit)
 		if err != nil {
 			return opencode.Scope{}, err
@@ -96,8 +105,8 @@ func (in *Installer) accept(req *request) (opencode.Scope, error) {
 }
 
 func (in *Installer) acceptFlags(unit Unit) (plan.Values, error) {
-	if unit.Generator == nil {
-		return nil, usageError("a unit needs a generator")
+	if unit.Generator == nil || unit.Server != nil {
+		return nil, usageError("a unit needs a generator, or else a server and a run that is not recursive")
 	}
 	flags := plan.Values{}
 	for _, name := range slices.Sorted(maps.Keys(unit.Flags)) {
@@ -141,6 +150,9 @@ func (in *Installer) outside(ctx context.Context, req request) (generate.Outside
 		Published: func(pkg string) (string, []string, error) { return registry.Published(ctx, pkg) },
 	}
 	for _, unit := range req.units {
+		if unit.Generator == nil {
+			continue
+		}
 		for _, p := range unit.Generator.Parameters {
 			if p.Type != generate.Version || !unit.Generator.AsksRegistry(unit.Flags) {
 				continue

@@ -9,12 +9,14 @@ import (
 	"petgen/generate"
 	"petgen/internal/text"
 	"petgen/plan"
+	"petgen/plan/host"
 )
 
 // task is one instance of one unit, in one run.
 type task struct {
 	Outcome
-	generator *generate.Generator
+	generator *generate.Generator // nil for a server
+	hosts     []chosen
 	flags     plan.Values
 	unit      *plan.Unit
 
@@ -22,9 +24,21 @@ type task struct {
 }
 
 // tasks returns one for each instance that the request is about.
-func (r *run) tasks() ([]*task, error) {
+func (r *run) tasks(hosts [][]chosen) ([]*task, error) {
 	var tasks []*task
-	for _, unit := range r.units {
+	for i, unit := range r.units {
+		if unit.Server != nil {
+			t, err := r.serverTask(unit.Server, hosts[i])
+			if err != nil {
+				return nil, err
+			}
+			tasks = append(tasks, t)
+			continue
+		}
+		if slices.ContainsFunc(hosts[i], func(h chosen) bool { return h.named && h.Name != host.OpenCode }) ||
+			!slices.ContainsFunc(hosts[i], func(h chosen) bool { return h.Name == host.OpenCode }) {
+			return nil, usageError("%s is for OpenCode only", unit.Generator.Name)
+		}
 		names, err := r.instances(unit)
 		if err != nil {
 			return nil, err
@@ -89,6 +103,10 @@ func (r *run) installedInstances(g *generate.Generator) ([]string, error) {
 func (r *run) prepare(ctx context.Context, t *task) error {
 	if err := context.Cause(ctx); err != nil {
 		return err
+	}
+	if t.generator == nil {
+		t.Findings = t.unit.Classify()
+		return t.unit.Refusal(r.Force || r.action != installing)
 	}
 	t.installed = t.unit.Installed()
 	pieces, err := r.render(ctx, t)

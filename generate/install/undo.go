@@ -1,14 +1,17 @@
 package install
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"path"
 	"slices"
+	"time"
 
 	"petgen/fsguard"
 	"petgen/internal/text"
 	"petgen/plan"
+	"petgen/plan/host"
 	"petgen/plan/opencode"
 )
 
@@ -27,18 +30,53 @@ func (in *Installer) Undo(ctx context.Context, options Options) (Undone, error) 
 	if err != nil {
 		return Undone{}, err
 	}
+	latest := in.latestStore(ctx, scope)
 	undone := Undone{Result: Result{Root: scope.Root}}
-	err = in.guarded(ctx, req, scope.Root, func(guard *fsguard.Guard) error { return undo(ctx, req, guard, &undone) })
+	if latest.spans {
+		undone.Root = cmp.Or(in.machine.Home(), latest.dir)
+	}
+	err = in.guarded(ctx, req, latest, func(guard *fsguard.Guard) error { return in.undo(ctx, req, scope, latest, guard, &undone) })
 	return undone, err
 }
 
-func undo(ctx context.Context, req request, guard *fsguard.Guard, undone *Undone) error {
+// stores returns the roots that hold a scope's backups.
+func (in *Installer) stores(scope opencode.Scope) []store {
+	if state := in.stateStore(); scope.Global && state.dir != "" {
+		return []store{{dir: scope.Root}, state}
+	}
+	return []store{{dir: scope.Root}}
+}
+
+// latestStore returns the one with the newest run to take back. One that cannot be read is left for the undo itself to report.
+func (in *Installer) latestStore(ctx context.Context, scope opencode.Scope) store {
+	stores := in.stores(scope)
+	latest := stores[0]
+	var newest time.Time
+	for i := 0; i < len(stores) && len(stores) > 1; i++ {
+		runs, err := in.runsIn(ctx, request{action: looking, Options: Options{Global: true, FollowSymlinks: true}}, stores[i])
+		last := slices.IndexFunc(runs, func(run fsguard.Run) bool { return !run.Saved })
+		if last < 0 && err != nil {
+			return stores[i]
+		}
+		if last >= 0 && runs[last].Time.After(newest) {
+			latest, newest = stores[i], runs[last].Time
+		}
+	}
+	return latest
+}
+
+func (in *Installer) undo(ctx context.Context, req request, scope opencode.Scope, from store, guard *fsguard.Guard, undone *Undone) error {
 	u, err := guard.PlanUndo()
 	if err != nil {
 		return req.explain(err)
 	}
 	undone.Run = u.Run
 	keepHostEdits(u)
+	if from.spans {
+		if err := keepLiveState(u, in.machine.HostEnv(scope)); err != nil {
+			return req.explain(err)
+		}
+	}
 	if len(u.Drift) > 0 && !req.Force {
 		undone.Drift = toShow(u.Drift)
 		return req.explain(driftError(u))
@@ -52,7 +90,7 @@ func undo(ctx context.Context, req request, guard *fsguard.Guard, undone *Undone
 		return err
 	}
 	undone.Changes = toShow(u.Changes)
-	undone.record(receipt)
+	undone.record(receipt, from)
 	return nil
 }
 
@@ -63,7 +101,19 @@ func (in *Installer) Runs(ctx context.Context, options Options) (runs []fsguard.
 	if err != nil {
 		return nil, err
 	}
-	err = in.guarded(ctx, req, scope.Root, func(guard *fsguard.Guard) (err error) {
+	for _, each := range in.stores(scope) {
+		own, ownErr := in.runsIn(ctx, req, each)
+		runs = append(runs, own...)
+		err = cmp.Or(err, ownErr)
+	}
+	if scope.Global {
+		slices.SortStableFunc(runs, func(a, b fsguard.Run) int { return b.Time.Compare(a.Time) })
+	}
+	return runs, err
+}
+
+func (in *Installer) runsIn(ctx context.Context, req request, from store) (runs []fsguard.Run, err error) {
+	err = in.guarded(ctx, req, from, func(guard *fsguard.Guard) (err error) {
 		runs, err = guard.Runs()
 		return err
 	})
@@ -81,6 +131,34 @@ func keepHostEdits(u *fsguard.Undo) {
 		change.After.Text = withSchema(change.After.Text)
 		return true
 	})
+}
+
+// keepLiveState makes the undo of a file that its host rewrites all the time touch only the servers that the run changed.
+// Only a change to one of those is drift, and only they are shown, since the rest of such a file holds tokens.
+func keepLiveState(u *fsguard.Undo, e host.Env) error {
+	for _, h := range host.All() {
+		for _, root := range h.Roots(e) {
+			i := slices.IndexFunc(u.Drift, func(drift fsguard.Change) bool { return root.Live && drift.Path == root.Path && drift.After.Exists })
+			if i < 0 {
+				continue
+			}
+			change := &u.Changes[slices.IndexFunc(u.Changes, func(c fsguard.Change) bool { return c.Path == root.Path })]
+			place, err := h.Servers(e)
+			if err != nil {
+				return err
+			}
+			reverted, clean, err := plan.Revert(place, change.After.Text, u.Drift[i].Before.Text, change.Before.Text)
+			if err != nil {
+				return text.InFile(root.Path, err)
+			}
+			change.After = fsguard.State{Exists: true, Text: reverted}
+			u.Drift[i].Before = change.After
+			if clean {
+				u.Drift = slices.Delete(u.Drift, i, i+1)
+			}
+		}
+	}
+	return nil
 }
 
 // withSchema is opencode.WithSchema, but leaves no stray comma in a config that holds nothing else.

@@ -16,11 +16,12 @@ type line struct {
 	commands []*cli.Command
 	known    map[string]cli.Flag // of any command, by each of their names
 
-	command   *cli.Command
-	path      []string
-	flags     []string
-	arguments []string
-	help      bool
+	command     *cli.Command
+	path        []string
+	flags       []string
+	arguments   []string
+	afterDashes int // how many words follow the first --
+	help        bool
 }
 
 // asksForJSON looks ahead, since even a line that cannot be parsed gets its error as JSON. The last mention counts.
@@ -52,6 +53,7 @@ func (s *session) arrange(commands []*cli.Command, common []cli.Flag) ([]string,
 			err = l.word(word)
 		case word == "--":
 			literal = true
+			l.afterDashes = len(rest)
 		default:
 			rest, err = l.flag(word, rest)
 		}
@@ -86,6 +88,7 @@ func (l *line) word(word string) error {
 	case l.s.generator != nil:
 		return usageError("unexpected argument %q; a generator's name comes once, before its flags", word)
 	default:
+		l.s.generatorNamed = true
 		return l.useGenerator(word)
 	}
 	return nil
@@ -145,6 +148,9 @@ func (l *line) unknown(flag string) error {
 	if l.s.generator != nil {
 		return usageError("%s is no flag of %s %s; a generator's flags follow its name, and %s lists them", flag, l.path[0], l.s.generator.Name, help)
 	}
+	if l.command != nil && strings.HasSuffix(l.command.ArgsUsage, takesProgram) {
+		return usageError("%s is no flag of %s; put -- before the server's command, or see %s", flag, strings.Join(l.path, " "), help)
+	}
 	return usageError("%s is no flag of %s; %s lists them", flag, cmp.Or(strings.Join(l.path, " "), "petgen"), help)
 }
 
@@ -172,7 +178,12 @@ func (l *line) finish() ([]string, error) {
 		}
 	}
 	l.command.Flags = used // the library goes through them all at each look-up, with a regular expression
-	if l.command.ArgsUsage != takesGenerator && len(l.arguments) != len(strings.Fields(l.command.ArgsUsage)) {
+	own, hasProgram := strings.CutSuffix(l.command.ArgsUsage, takesProgram)
+	given := len(l.arguments)
+	if hasProgram {
+		given -= l.afterDashes
+	}
+	if own != takesGenerator && given != len(strings.Fields(own)) {
 		return nil, usageError("usage: petgen %s", strings.TrimSpace(strings.Join(l.path, " ")+" "+l.command.ArgsUsage))
 	}
 	return slices.Concat(l.path, l.flags, []string{"--"}, l.arguments), nil

@@ -51,11 +51,12 @@ type session struct {
 	args      []string
 	json      bool
 
-	command      string
-	generator    *generate.Generator // for the commands that take one
-	generatorArg string              // as it was named
-	result       view
-	exit         int // for an outcome that is no error, such as drift
+	command        string
+	generator      *generate.Generator // for the commands that take one
+	generatorArg   string              // as it was named
+	generatorNamed bool                // and is not just the default
+	result         view
+	exit           int // for an outcome that is no error, such as drift
 }
 
 // Main runs petgen on the process's arguments, and returns its exit code.

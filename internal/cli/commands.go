@@ -16,13 +16,23 @@ func (s *session) commands() ([]*cli.Command, []cli.Flag) {
 	flag := func(name, usage string) cli.Flag {
 		return &cli.BoolFlag{Name: name, Usage: usage, DisableDefaultText: true}
 	}
+	value := func(name, usage string) cli.Flag { return &cli.StringFlag{Name: name, Usage: usage} }
+	values := func(name, usage string) cli.Flag {
+		return &cli.StringSliceFlag{Name: name, Usage: usage, KeepSpace: true}
+	}
 	var (
+		host      = values("host", "a coding agent to work on, or detected; repeat it, or use commas. `petgen hosts` lists them")
+		env       = values("env", "a variable for the server, as K=V; ${X} in a value refers to the variable X")
+		url       = value("url", "the address of a remote server")
+		header    = values("header", "a header for a remote server, as 'K: V'")
+		transport = value("transport", "http (the default) or sse, for a remote server")
+		from      = value("from", "copy the server from this host's config")
 		dir       = &cli.StringFlag{Name: "dir", Aliases: []string{"cwd", "C"}, Usage: "the project's root, in place of the working directory"}
 		json      = flag("json", "print one JSON document, for failures too")
 		dryRun    = flag("dry-run", "print the diff and write nothing")
 		check     = flag("check", "write nothing, and exit 3 if anything would change")
 		force     = flag("force", "go on past a custom entry, a conflict or a later edit")
-		global    = flag("global", "work on OpenCode's global config, not a project's")
+		global    = flag("global", "work on your global config, not a project's")
 		follow    = flag("follow-symlinks", "work on a link's target, and keep the link")
 		recursive = flag("recursive", "work on every project below that has this generator's entries")
 		list      = flag("list", "show the runs that are kept")
@@ -44,17 +54,27 @@ func (s *session) commands() ([]*cli.Command, []cli.Flag) {
 		command("check", "TEXT", "say whether a message is safe to show; exit 1 if not", s.speechCheck, say),
 		command("pick", "CATEGORY", "print a phrase for an occasion", s.speechPick),
 	}
+	mcp := command("mcp", "", "add, list, remove or try an MCP server, in any agent", nil)
+	mcp.Subcommands = []*cli.Command{
+		command("add", "NAME "+takesProgram, "add a server: a command, a --url, or a copy --from a host", s.addServer,
+			host, env, url, header, transport, from, dryRun, check, force, global, follow),
+		command("list", "", "show each host's servers, ours or not", s.listServers, host, global, follow),
+		command("remove", "NAME", "take out the server of just that name", s.removeServer, host, dryRun, check, force, global, follow),
+		command("check", "NAME", "start or call a server as each host would, and list its tools", s.checkServer, host, global, follow),
+	}
 	return []*cli.Command{
-		command("generate", takesGenerator, "install or update a generator's entries", s.generate, dryRun, check, force, global, follow, recursive),
-		command("preview", takesGenerator, "print the rendered pieces; reads no config", s.preview, global),
-		command("status", takesGenerator, "classify what is on disk; writes nothing", s.status, check, global, follow, recursive),
-		command("remove", takesGenerator, "take out what a generator owns", s.remove, dryRun, force, global, follow, recursive),
+		command("generate", takesGenerator, "install or update a generator's entries", s.generate, host, dryRun, check, force, global, follow, recursive),
+		command("preview", takesGenerator, "print the rendered pieces; reads no config", s.preview, host, global),
+		command("status", takesGenerator, "classify what is on disk; writes nothing", s.status, host, check, global, follow, recursive),
+		command("remove", takesGenerator, "take out what a generator owns", s.remove, host, dryRun, force, global, follow, recursive),
 		command("undo", "", "take back the last run", s.undo, list, dryRun, force, global, follow),
-		command("doctor", takesGenerator, "check that OpenCode will really load the entries", s.doctor, probe),
+		command("doctor", takesGenerator, "check that an agent will really load its config", s.doctor, host, probe),
+		mcp,
+		command("hosts", "", "show the agents that petgen knows, and which are in use", s.hosts, global),
 		command("list", "", "show the built-in generators and their parameters", s.list),
 		command("new", "DIR", "scaffold a generator of your own", s.new),
 		speech,
 		command("version", "", "print petgen's version", s.version),
 		command("completion", "SHELL", "print the completion script for bash, zsh or fish", s.completion),
-	}, []cli.Flag{dir, json, dryRun, check, force, global, follow, recursive, list, probe, say}
+	}, []cli.Flag{dir, json, dryRun, check, force, global, follow, recursive, list, probe, say, host, env, url, header, transport, from}
 }

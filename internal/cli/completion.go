@@ -9,6 +9,8 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"petgen/generate"
+	"petgen/generate/install"
+	"petgen/plan/host"
 	"petgen/speech"
 )
 
@@ -80,6 +82,11 @@ func completionsOf(commands []*cli.Command, generators []*generate.Generator) co
 	}
 	for _, command := range commands {
 		common := slices.Concat(commandNames(command.Subcommands), words(command.Flags), []string{"--help"})
+		for _, sub := range command.Subcommands {
+			common = append(common, words(sub.Flags)...)
+		}
+		slices.Sort(common)
+		common = slices.Compact(common)
 		if command.ArgsUsage != takesGenerator {
 			all.Contexts = append(all.Contexts, completionContext{command.Name, "*", common})
 			continue
@@ -99,5 +106,8 @@ func completionsOf(commands []*cli.Command, generators []*generate.Generator) co
 			}
 		}
 	}
+	all.After["--host"] = append(host.Names(), install.Detected)
+	all.After["--from"] = host.Names()
+	all.After["--transport"] = []string{string(host.HTTP), string(host.SSE)}
 	return all
 }

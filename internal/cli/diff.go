@@ -14,7 +14,7 @@ func unified(c plan.Change) string {
 		if !file.Exists {
 			return "/dev/null"
 		}
-		return diffName(side + "/" + c.Path)
+		return diffName(side + "/" + strings.TrimPrefix(c.Path, "/"))
 	}
 	return udiff.Unified(label("a", c.Before), label("b", c.After), c.Before.Text, c.After.Text)
 }

@@ -21,7 +21,7 @@ config. It changes only what it owns, keeps your comments, and can take it back.
 
 Examples:
   petgen generate --version latest      install the OpenPets pet in this project
-  petgen generate chat-agent --dry-run  see what another generator would change
+  petgen mcp add docs -- npx docs-mcp   add a server to every agent in use here
   petgen undo                           take the last run back`
 
 // helpView explains petgen, or one of its commands.

@@ -24,6 +24,9 @@ type document struct {
 	OpenCode   *executableJSON `json:"opencode,omitempty"`
 	Checks     []checkJSON     `json:"checks,omitempty"`
 	Generators []generatorJSON `json:"generators,omitempty"`
+	Servers    []serverJSON    `json:"servers,omitzero"`
+	Tools      []string        `json:"tools,omitzero"`
+	Hosts      []hostJSON      `json:"hosts,omitempty"`
 	Files      []string        `json:"files,omitempty"`
 	OK         *bool           `json:"ok,omitempty"`
 	Reason     string          `json:"reason,omitempty"`
@@ -32,19 +35,21 @@ type document struct {
 }
 
 type rootJSON struct {
-	Root    string       `json:"root,omitempty"`
-	Status  plan.Status  `json:"status,omitempty"`
-	Entries []entryJSON  `json:"entries,omitzero"`
-	Changes []changeJSON `json:"changes,omitzero"`
-	Written *bool        `json:"written,omitempty"`
-	Backup  string       `json:"backup,omitempty"`
-	Notes   []string     `json:"notes,omitempty"`
-	Error   *errorJSON   `json:"error,omitempty"`
+	Root      string         `json:"root,omitempty"`
+	Status    plan.Status    `json:"status,omitempty"`
+	Entries   []entryJSON    `json:"entries,omitzero"`
+	Changes   []changeJSON   `json:"changes,omitzero"`
+	Written   *bool          `json:"written,omitempty"`
+	Backup    string         `json:"backup,omitempty"`
+	Notes     []string       `json:"notes,omitempty"`
+	Approvals []approvalJSON `json:"approvals,omitempty"`
+	Error     *errorJSON     `json:"error,omitempty"`
 }
 
 type entryJSON struct {
 	Name      string      `json:"name"`
 	Instance  string      `json:"instance,omitempty"`
+	Host      string      `json:"host,omitempty"`
 	Status    plan.Status `json:"status"`
 	File      string      `json:"file"`
 	Line      int         `json:"line"`
@@ -93,12 +98,35 @@ type executableJSON struct {
 }
 
 type checkJSON struct {
+	Host    string `json:"host"`
 	Name    string `json:"name"`
 	Status  string `json:"status"`
 	File    string `json:"file,omitempty"`
 	Line    int    `json:"line,omitempty"`
 	Message string `json:"message"`
 	Fix     string `json:"fix,omitempty"`
+}
+
+type serverJSON struct {
+	Name      string `json:"name"`
+	Host      string `json:"host"`
+	File      string `json:"file"`
+	Line      int    `json:"line"`
+	Transport string `json:"transport"`
+}
+
+type hostJSON struct {
+	Name     string   `json:"name"`
+	Title    string   `json:"title"`
+	Aliases  []string `json:"aliases,omitempty"`
+	Detected bool     `json:"detected"`
+	Kinds    []string `json:"kinds"`
+	Ran      string   `json:"ran,omitempty"`
+}
+
+type approvalJSON struct {
+	Host string `json:"host"`
+	How  string `json:"how"`
 }
 
 type generatorJSON struct {

@@ -8,6 +8,7 @@ import (
 	"petgen/generate/install"
 	"petgen/internal/text"
 	"petgen/plan"
+	"petgen/plan/host"
 )
 
 // outcomeView is one run in one root.
@@ -27,9 +28,12 @@ func (v outcomeView) json() rootJSON {
 	root := rootJSON{Root: v.Root, Status: statusOf(v), Entries: []entryJSON{}, Backup: v.Backup, Notes: v.Notes, Error: errorOf(v.err)}
 	for _, unit := range v.Units {
 		for _, f := range unit.Findings {
-			root.Entries = append(root.Entries, entryJSON{f.Name, unit.Instance, f.Status, f.File, f.Line, f.Column, f.Reason, f.Lookalike})
+			root.Entries = append(root.Entries, entryJSON{f.Name, unit.Instance, f.Host, f.Status, f.File, f.Line, f.Column, f.Reason, f.Lookalike})
 		}
 		root.Notes = append(root.Notes, unit.Notes...)
+	}
+	for _, approval := range v.Approvals {
+		root.Approvals = append(root.Approvals, approvalJSON(approval))
 	}
 	if v.command != statusCommand {
 		root.Changes = changesOf(v.Changes, v.showDiff)
@@ -48,16 +52,27 @@ func (v outcomeView) print(t terminal) {
 		notes = slices.Concat(notes, v.remarks(unit), unit.Notes)
 	}
 	t.notes(notes)
+	for _, approval := range v.Approvals {
+		t.out.line("To approve, for %s: %s.", approval.Host, approval.How)
+	}
 }
 
 func (v outcomeView) printUnit(t terminal, unit install.Outcome) {
 	subject := strings.TrimSpace(unit.Generator + " " + unit.Instance)
+	if v.generator == "" {
+		subject = "the server " + unit.Instance
+	}
 	where := t.where(v.Root)
+	if v.options.Global && v.generator == "" {
+		where = " globally"
+	}
 	switch {
 	case v.command == statusCommand && (unit.Err == nil || unit.Findings != nil):
 		t.out.line("%s%s: %s", subject, where, unit.Status())
 		t.out.table("  ", findingRows(unit.Findings))
 	case unit.Err != nil:
+	case len(v.Changes) == 0 && v.command == addServerCommand:
+		t.out.line("Every host has %s already%s. Nothing was written.", subject, where)
 	case len(v.Changes) == 0 && v.command == generateCommand:
 		t.out.line("%s is up to date%s. Nothing was written.", subject, where)
 	case len(v.Changes) == 0:
@@ -67,14 +82,19 @@ func (v outcomeView) printUnit(t terminal, unit install.Outcome) {
 	case v.options.DryRun:
 		t.out.line("%s%s: %s. Without --check, these would be:", subject, where, unit.Status())
 		t.listChanges(v.Changes)
+	case v.command == addServerCommand:
+		t.out.line("Added %s%s:", subject, where)
+		t.written(v.Result, v.options)
+		check := append([]string{"mcp", "check", unit.Instance}, rootFlags(install.Options{Dir: v.options.Dir, Global: v.options.Global})...)
+		t.out.line("Next: restart %s. `%s` tries the server.", hostsIn(v.Changes), commandLine(check...))
 	case v.command == generateCommand:
 		t.out.line("Installed %s%s:", subject, where)
 		t.written(v.Result, v.options)
-		t.out.line("Next: restart OpenCode. `%s` checks that it will load this.", v.commandFor("doctor", unit.Instance))
+		t.out.line("Next: restart %s. `%s` checks that it will load this.", hostsIn(v.Changes), v.commandFor("doctor", unit.Instance))
 	default:
 		t.out.line("Removed %s%s:", subject, where)
 		t.written(v.Result, v.options)
-		t.out.line("Next: restart OpenCode.")
+		t.out.line("Next: restart %s.", hostsIn(v.Changes))
 	}
 }
 
@@ -113,9 +133,30 @@ func (t terminal) written(result install.Result, opts install.Options) {
 func (t terminal) listChanges(changes []plan.Change) {
 	var rows [][]string
 	for _, c := range changes {
-		rows = append(rows, []string{verb(c), c.Path, strings.Join(c.Entries, ", ")})
+		rows = append(rows, []string{verb(c), c.Path, strings.Join(c.Entries, ", "), strings.Join(c.Hosts, ", ")})
+	}
+	if !slices.ContainsFunc(changes, func(c plan.Change) bool { return !slices.Equal(c.Hosts, []string{host.OpenCode}) }) {
+		for _, row := range rows {
+			row[3] = "" // the next line names the one host
+		}
 	}
 	t.out.table("  ", rows)
+}
+
+// hostsIn names the hosts that some changes are for.
+func hostsIn(changes []plan.Change) string {
+	var names []string
+	for _, c := range changes {
+		names = append(names, c.Hosts...)
+	}
+	slices.Sort(names)
+	names = slices.DeleteFunc(slices.Compact(names), func(name string) bool { return name == "" })
+	if len(names) == 1 {
+		if h, err := host.Named(names[0]); err == nil {
+			return h.Title
+		}
+	}
+	return "your agents"
 }
 
 func (t terminal) dryRun(changes []plan.Change) {

@@ -19,6 +19,11 @@ func isParameterFlag(flag cli.Flag) bool {
 	return flag.(cli.CategorizableFlag).GetCategory() == parameterCategory
 }
 
+// isOwnFlag reports whether a flag that was given is petgen's, and not a parameter that has taken its name.
+func isOwnFlag(c *cli.Context, name string) bool {
+	return slices.ContainsFunc(c.Command.Flags, func(flag cli.Flag) bool { return flag.Names()[0] == name && !isParameterFlag(flag) })
+}
+
 // flagged returns the parameters that a user can set.
 func flagged(g *generate.Generator) []*generate.Parameter {
 	return slices.DeleteFunc(slices.Clone(g.Parameters), func(p *generate.Parameter) bool { return p.Type == generate.Kept })
@@ -80,7 +85,7 @@ func options(c *cli.Context) (install.Options, error) {
 
 // request reads the flags of a command that takes a generator.
 func (s *session) request(c *cli.Context) (install.Options, install.Unit, error) {
-	unit := install.Unit{Generator: s.generator, Flags: plan.Values{}}
+	unit := install.Unit{Generator: s.generator, Flags: plan.Values{}, Hosts: hostsOf(c)}
 	for _, p := range flagged(s.generator) {
 		cleared := c.Bool("no-" + p.Name)
 		switch {

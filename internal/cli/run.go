@@ -43,17 +43,29 @@ func (s *session) runUnit(c *cli.Context, call installerCall) (view, error) {
 		opts.Progress = s.progress
 	}
 	result, err := call(c.Context, opts, unit)
+	return s.outcome(c, opts, result, err)
+}
+
+// outcome returns the view of a run, and sets the exit code that --check asks for.
+func (s *session) outcome(c *cli.Context, opts install.Options, result install.Result, err error) (view, error) {
 	if result.Root == "" {
 		return nil, err
 	}
-	asked := invocation{s.command, opts, c.Bool("dry-run"), s.generator.Name, s.generatorArg}
+	asked := invocation{command: s.command, options: opts, showDiff: c.Bool("dry-run"), generatorArg: s.generatorArg}
+	if s.generator != nil {
+		asked.generator = s.generator.Name
+	}
 	if opts.Recursive {
 		projects := newProjectsView(asked, result)
 		s.check(c, slices.ContainsFunc(projects.rows, func(row outcomeView) bool { return !row.isInstalled() }))
 		return projects, err
 	}
 	outcome := outcomeView{asked, result, err}
-	s.check(c, !outcome.isInstalled())
+	if s.command == removeServerCommand {
+		s.check(c, len(result.Changes) > 0)
+	} else {
+		s.check(c, !outcome.isInstalled())
+	}
 	return outcome, err
 }
 

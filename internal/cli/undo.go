@@ -32,7 +32,7 @@ func (v undoView) describe(doc *document) {
 	doc.rootJSON = rootJSON{Root: v.Root, Changes: changesOf(v.Changes, v.dryRun), Written: &v.Written, Backup: v.Backup, Notes: v.Notes}
 	doc.Drift = changesOf(v.Drift, true)
 	if v.Run.ID != "" {
-		doc.Run = new(runJSON(v.Run))
+		doc.Run = new(runOf(v.Run))
 	}
 }
 
@@ -61,7 +61,7 @@ type runsView struct {
 func (v runsView) describe(doc *document) {
 	doc.Runs = []runJSON{}
 	for _, run := range v.runs {
-		doc.Runs = append(doc.Runs, runJSON(run))
+		doc.Runs = append(doc.Runs, runOf(run))
 	}
 }
 
@@ -79,4 +79,8 @@ func (v runsView) print(t terminal) {
 	case !v.failed:
 		t.out.line("No run is kept here.")
 	}
+}
+
+func runOf(run fsguard.Run) runJSON {
+	return runJSON{run.ID, run.Command, run.Time.Truncate(time.Second), run.Files, run.Saved}
 }

@@ -1,7 +1,8 @@
-// Package doctor answers "will OpenCode load this?", by reading the config as the installed OpenCode does. It writes nothing.
+// Package doctor answers "will the host load this?", by reading its config as it does. It writes nothing.
 package doctor
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"time"
@@ -9,6 +10,7 @@ import (
 	"github.com/spf13/afero"
 
 	"petgen/generate"
+	"petgen/plan/host"
 	"petgen/plan/jsonc"
 	"petgen/plan/opencode"
 )
@@ -25,6 +27,7 @@ const (
 
 // Check is one line of the report. It never quotes a config's values.
 type Check struct {
+	Host    string
 	Name    string
 	Verdict Verdict
 	File    string
@@ -110,7 +113,7 @@ func (x Exam) Run(ctx context.Context) Report {
 		report.add(v.checkTwins()...)
 	}
 	report.add(views[len(views)-1].checkServers(ctx)...)
-	return report
+	return report.of(host.OpenCode)
 }
 
 // add leaves out what the rules of the other version have found already.
@@ -120,6 +123,12 @@ func (r *Report) add(checks ...Check) {
 			r.Checks = append(r.Checks, check)
 		}
 	}
+}
+
+// Join adds the checks of another report.
+func (r *Report) Join(other Report) {
+	r.OpenCode = cmp.Or(r.OpenCode, other.OpenCode)
+	r.add(other.Checks...)
 }
 
 // Cautions returns just the checks that find an agent of the generator loosened by another definition. It starts no program,

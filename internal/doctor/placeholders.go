@@ -7,10 +7,10 @@ import (
 	"io/fs"
 	"path/filepath"
 	"regexp"
-	"slices"
 	"strings"
 
 	"petgen/fsguard"
+	"petgen/internal/machine"
 	"petgen/internal/text"
 	"petgen/plan/jsonc"
 	"petgen/plan/opencode"
@@ -66,13 +66,7 @@ func escape(s string) string {
 }
 
 func (x Exam) lookupEnv(name string) (value string, set bool) {
-	for _, variable := range slices.Backward(x.Environ) {
-		key, value, _ := strings.Cut(variable, "=")
-		if key == name || x.Env.Platform == opencode.Windows && strings.EqualFold(key, name) {
-			return value, true
-		}
-	}
-	return "", false
+	return machine.Machine{Environ: x.Environ}.LookupEnv(name)
 }
 
 func (v *view) fillVariables(content string, encode func(string) string) string {

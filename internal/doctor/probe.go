@@ -39,18 +39,9 @@ func (v *view) probe(ctx context.Context, s server) Check {
 }
 
 func (v *view) client(settings *jsonc.Node) mcpclient.Server {
-	if isRemote(settings) {
-		headers := map[string]string{}
-		for _, header := range opencode.Members(settings.Get("headers")) {
-			headers[header.Key] = header.Text
-		}
-		return mcpclient.Remote{URL: textOf(settings.Get("url")), Headers: headers, Limit: v.Limits.Probe}
-	}
-	env := slices.Clone(v.Environ)
-	for _, variable := range opencode.Members(settings.Get("environment")) {
-		env = append(env, variable.Key+"="+variable.Text)
-	}
-	return mcpclient.Stdio{Argv: argv(settings), Env: env, Dir: v.workDir(settings), Limit: v.Limits.Probe}
+	l := launch{environ: v.Environ, dir: v.workDir(settings), anyRemote: true}
+	l.Server, _ = filledServer(settings) // the client reports an empty command
+	return l.client(v.Limits)
 }
 
 // signsIn reports whether a remote server's token comes from OpenCode's OAuth, which petgen does not read.

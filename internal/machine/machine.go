@@ -21,13 +21,19 @@ type Machine struct {
 
 // Getenv returns a variable's value, or "".
 func (m Machine) Getenv(name string) string {
+	value, _ := m.LookupEnv(name)
+	return value
+}
+
+// LookupEnv returns a variable's value, and whether it is set.
+func (m Machine) LookupEnv(name string) (string, bool) {
 	for _, variable := range slices.Backward(m.Environ) {
 		key, value, _ := strings.Cut(variable, "=")
 		if key == name || runtime.GOOS == "windows" && strings.EqualFold(key, name) {
-			return value
+			return value, true
 		}
 	}
-	return ""
+	return "", false
 }
 
 // Home returns the user's folder, or "".

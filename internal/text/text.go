@@ -76,7 +76,7 @@ func CheckEncoding(src string) error {
 	default:
 		return nil
 	}
-	return &Error{Line: 1, Column: 1, Cause: "the file is saved as " + encoding + ", which OpenCode cannot read; save it as UTF-8"}
+	return &Error{Line: 1, Column: 1, Cause: "the file is saved as " + encoding + ", which agents cannot read; save it as UTF-8"}
 }
 
 // Normalize drops a BOM and turns every line end into LF.

@@ -14,25 +14,33 @@ func Parse(src string) (*jsonc.Doc, error) {
 	if err != nil {
 		return nil, err
 	}
-	if doc.Root.Kind != jsonc.Object {
-		return nil, doc.ErrorAt(doc.Root, "a config must be an object; put its settings in { }")
-	}
-	if err := MCP.Check(doc, jsonc.Object); err != nil {
+	if err := Check(doc.Root, doc.ErrorAt); err != nil {
 		return nil, err
 	}
+	return doc, nil
+}
+
+// Check makes the checks of Parse on a tree. errorAt places a fault.
+func Check(root *jsonc.Node, errorAt func(n *jsonc.Node, cause string) error) error {
+	if root.Kind != jsonc.Object {
+		return errorAt(root, "a config must be an object; put its settings in { }")
+	}
+	if obstacle, cause := root.Obstacle(MCP, jsonc.Object); obstacle != nil {
+		return errorAt(obstacle, cause)
+	}
 	for _, slot := range []Slot{instructions, plugin, v2Plugins} {
-		if err := slot.Check(doc, jsonc.Array); err != nil {
-			return nil, err
+		if obstacle, cause := root.Obstacle(slot, jsonc.Array); obstacle != nil {
+			return errorAt(obstacle, cause)
 		}
 	}
-	if list := doc.Root.Get(instructions...); list != nil {
+	if list := root.Get(instructions...); list != nil {
 		for _, item := range list.Children {
 			if item.Kind != jsonc.String && item.Kind != jsonc.Placeholder {
-				return nil, doc.ErrorAt(item, `each item of "instructions" must be a string; quote it or delete it`)
+				return errorAt(item, `each item of "instructions" must be a string; quote it or delete it`)
 			}
 		}
 	}
-	return doc, nil
+	return nil
 }
 
 // Check confirms that as much of the slot as exists is objects that lead to a container of the given kind.

@@ -1,0 +1,128 @@
+package install
+
+import (
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"petgen/internal/machine"
+	"petgen/plan"
+	"petgen/plan/host"
+	"petgen/plan/opencode"
+)
+
+// Detected, among a unit's Hosts, stands for those that have files in the project or, with none there, in the home.
+const Detected = "detected"
+
+// chosen is a host of a run. One that was only detected is skipped where one that was named would stop the run.
+type chosen struct {
+	*host.Host
+	named bool
+}
+
+// choose returns the hosts that some names stand for, sorted by name.
+func choose(m machine.Machine, scope opencode.Scope, names []string) ([]chosen, error) {
+	var hosts []chosen
+	for _, name := range names {
+		if name == Detected {
+			continue
+		}
+		h, err := host.Named(name)
+		if err != nil {
+			return nil, usageError("%s", err)
+		}
+		hosts = append(hosts, chosen{h, true})
+	}
+	if slices.Contains(names, Detected) {
+		for _, h := range detect(m, scope) {
+			hosts = append(hosts, chosen{h, false})
+		}
+		if len(hosts) == 0 {
+			return nil, usageError("found no coding agent here; name one with --host: %s", strings.Join(host.Names(), ", "))
+		}
+	}
+	slices.SortStableFunc(hosts, func(a, b chosen) int { return strings.Compare(a.Name, b.Name) })
+	return slices.CompactFunc(hosts, func(a, b chosen) bool { return a.Host == b.Host }), nil
+}
+
+func detect(m machine.Machine, scope opencode.Scope) []*host.Host {
+	found := detectIn(m, scope, scope.Global)
+	if len(found) == 0 && !scope.Global {
+		return detectIn(m, scope, true)
+	}
+	return found
+}
+
+func detectIn(m machine.Machine, scope opencode.Scope, global bool) []*host.Host {
+	e := m.HostEnv(scope)
+	e.Global = global
+	return slices.DeleteFunc(host.All(), func(h *host.Host) bool {
+		return !h.Detected(e, func(path string) bool { return m.Exists(resolve(scope.Root, path)) })
+	})
+}
+
+// resolve returns where a plan's path is on disk.
+func resolve(root, path string) string {
+	path = filepath.FromSlash(path)
+	if filepath.IsAbs(path) {
+		return path
+	}
+	return filepath.Join(root, path)
+}
+
+// Hosts returns the hosts that some names stand for, in the scope of the options. See Detected.
+func (in *Installer) Hosts(options Options, names ...string) ([]*host.Host, error) {
+	scope, err := in.accept(&request{action: looking, Options: options})
+	if err != nil {
+		return nil, err
+	}
+	picked, err := choose(in.machine, scope, names)
+	var hosts []*host.Host
+	for _, h := range picked {
+		hosts = append(hosts, h.Host)
+	}
+	return hosts, err
+}
+
+// Approval is a step that a host wants from its user before it loads what was installed. petgen never takes it for them.
+type Approval struct{ Host, How string }
+
+// approve notes the approvals that a host still wants for an entry.
+func (r *run) approve(result *Result, h *host.Host, kind, name string) {
+	for _, pending := range r.start(h).Approvals(kind, name, !r.Global) {
+		if approval := (Approval{h.Name, pending.How}); !slices.Contains(result.Approvals, approval) {
+			result.Approvals = append(result.Approvals, approval)
+		}
+	}
+}
+
+// start returns a host as if it were started in the project, or for a global run in the working directory.
+func (r *run) start(h *host.Host) host.Start {
+	if _, known := r.starts[h]; !known {
+		dir := r.scope.Root
+		if r.Global {
+			dir = r.machine.Cwd
+		}
+		r.starts[h] = r.machine.Start(h, r.env, dir)
+	}
+	return r.starts[h]
+}
+
+// hiddenFiles names the files that some host stops reading because the run makes another.
+func (r *run) hiddenFiles(changes []plan.Change) []string {
+	var notes []string
+	for _, c := range changes {
+		if c.Before.Exists || strings.HasPrefix(c.Path, opencode.Dir+"/") {
+			continue
+		}
+		for _, h := range host.All() {
+			for _, hidden := range h.HiddenBy(r.env, c.Path) {
+				if r.machine.Exists(resolve(r.scope.Root, hidden)) {
+					notes = append(notes, fmt.Sprintf("with %s there, %s no longer reads your %s; move what you need from it", c.Path, h.Title, hidden))
+				}
+			}
+		}
+	}
+	return notes
+}

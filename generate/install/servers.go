@@ -1,0 +1,189 @@
+package install
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"petgen/fsguard"
+	"petgen/plan"
+	"petgen/plan/host"
+)
+
+// serverKind is the name under which a Server is reported, in place of a generator's.
+const serverKind = "mcp"
+
+// Server is an MCP server as a unit of its own. Its name is its user's consent: Remove takes whatever has that name,
+// and needs nothing else. Install leaves an equal server alone, and replaces a different one only with Force.
+type Server struct {
+	Name string
+	host.Server
+}
+
+func (s *Server) check(action action) error {
+	if action == removing && s.Name != "" {
+		return nil
+	}
+	if err := host.CheckName(s.Name); err != nil {
+		return usageError("%s", err)
+	}
+	if err := s.Check(); err != nil {
+		return usageError("the server %s is not valid: %s", s.Name, err)
+	}
+	return nil
+}
+
+// serverTask lowers a server to one piece for each host.
+func (r *run) serverTask(server *Server, hosts []chosen) (*task, error) {
+	t := &task{}
+	t.Generator = serverKind
+	t.Instance = server.Name
+	var pieces []plan.Piece
+	for _, h := range hosts {
+		piece, err := r.serverPiece(h.Host, server)
+		switch {
+		case err == nil:
+			piece.Name = serverKind
+			pieces = append(pieces, piece)
+			t.hosts = append(t.hosts, h)
+		case h.named:
+			return nil, usageError("%s", err)
+		default:
+			t.Notes = append(t.Notes, fmt.Sprintf("skipped %s: %s", h.Name, err))
+		}
+	}
+	if pieces == nil {
+		return nil, usageError("no detected host is left; %s", strings.Join(t.Notes, "; "))
+	}
+	t.unit = r.snapshot.Unit(serverKind, server.Name, pieces)
+	return t, nil
+}
+
+func (r *run) serverPiece(h *host.Host, server *Server) (plan.Piece, error) {
+	if r.action == removing {
+		piece, err := h.Servers(r.env)
+		piece.Key = server.Name
+		piece.ByKey = true
+		return piece, err
+	}
+	if err := r.start(h).Clash(server.Name, server.Server); err != nil {
+		return plan.Piece{}, err
+	}
+	return h.Server(r.env, server.Name, server.Server)
+}
+
+// alsoAffected names the hosts outside the run that lose a server too, because they share a file.
+func (r *run) alsoAffected(t *task) []string {
+	var notes []string
+	for _, h := range detectIn(r.machine, r.scope, r.Global) {
+		place, err := h.Servers(r.env)
+		if err != nil || slices.ContainsFunc(t.hosts, func(own chosen) bool { return own.Host == h }) {
+			continue
+		}
+		for _, c := range t.Changes {
+			if slices.Contains(place.Layout.Configs(), c.Path) {
+				notes = append(notes, fmt.Sprintf("%s reads %s too, and so loses %s as well", h.Title, c.Path, t.Instance))
+			}
+		}
+	}
+	return notes
+}
+
+// Listed is a server in a host's config, ours or not.
+type Listed struct {
+	Server
+	Host string
+	File string
+	Line int
+	// Err says why it cannot be read as a server.
+	Err error
+
+	extras []string
+}
+
+// Servers lists the servers of some hosts in one scope, by host. With an error it still returns those that it could read.
+func (in *Installer) Servers(ctx context.Context, options Options, hosts ...string) (servers []Listed, err error) {
+	req := request{action: looking, Options: options}
+	scope, err := in.accept(&req)
+	if err != nil {
+		return nil, err
+	}
+	picked, err := choose(in.machine, scope, hosts)
+	if err != nil {
+		return nil, err
+	}
+	r := in.newRun(req, scope, picked)
+	err = r.open(ctx, func() error {
+		servers = nil
+		var failures []error
+		for _, h := range picked {
+			found, err := r.serversOf(h)
+			servers = append(servers, found...)
+			if err != nil && !slices.ContainsFunc(failures, func(other error) bool { return other.Error() == err.Error() }) {
+				failures = append(failures, err)
+			}
+		}
+		return errors.Join(failures...)
+	})
+	return servers, err
+}
+
+func (r *run) serversOf(h chosen) ([]Listed, error) {
+	place, err := h.Servers(r.env)
+	if _, lacks := errors.AsType[*host.Lack](err); lacks && !h.named {
+		return nil, nil
+	}
+	if err != nil {
+		return nil, usageError("%s", err)
+	}
+	members, err := r.snapshot.Members(place)
+	var servers []Listed
+	for _, member := range members {
+		listed := Listed{Host: h.Name, File: r.shown(member.File), Line: member.Line}
+		listed.Name = member.Node.Key
+		listed.Server.Server, listed.Err = h.ReadServer(member.Node)
+		for _, extra := range h.Extras(member.Node) {
+			listed.extras = append(listed.extras, extra.Key)
+		}
+		servers = append(servers, listed)
+	}
+	return servers, err
+}
+
+// CopyServer returns one host's server so that it can be installed for others, and what its user should know of the copy.
+func (in *Installer) CopyServer(ctx context.Context, options Options, from, name string) (*Server, []string, error) {
+	if from == Detected {
+		return nil, nil, usageError("--from takes one host's name")
+	}
+	servers, err := in.Servers(ctx, options, from)
+	if err != nil {
+		return nil, nil, err
+	}
+	servers = slices.DeleteFunc(servers, func(s Listed) bool { return s.Name != name })
+	if len(servers) == 0 {
+		return nil, nil, fmt.Errorf("%s has no server named %q in this scope; `petgen mcp list` shows what it has", from, name)
+	}
+	source := servers[len(servers)-1]
+	if err := cmp.Or(source.Err, source.Portable()); err != nil {
+		return nil, nil, &Error{File: source.File, Line: source.Line, Cause: fmt.Sprintf("%q cannot be copied: %s", name, err)}
+	}
+	var notes []string
+	if source.Literals() {
+		notes = append(notes, fmt.Sprintf("the copy of %s holds a literal value that may be a secret; ${NAME} would refer to a variable instead", name))
+	}
+	if source.extras != nil {
+		notes = append(notes, fmt.Sprintf("the copy leaves out what only %s knows: %s", source.Host, strings.Join(source.extras, ", ")))
+	}
+	return &source.Server, notes, nil
+}
+
+func rootsOf(e host.Env, h *host.Host) []fsguard.Root {
+	var roots []fsguard.Root
+	for _, root := range h.Roots(e) {
+		roots = append(roots, fsguard.Root{Path: root.Path, Stays: root.Named, Live: root.Live})
+	}
+	return roots
+}

@@ -1,0 +1,53 @@
+package cli
+
+import (
+	"errors"
+	"slices"
+	"strings"
+
+	"github.com/urfave/cli/v2"
+
+	"petgen/generate"
+	"petgen/generate/install"
+	"petgen/plan/host"
+)
+
+// hostsView is every host that petgen knows.
+type hostsView struct{ detected []*host.Host }
+
+func (s *session) hosts(c *cli.Context) (view, error) {
+	opts, err := options(c)
+	if err != nil {
+		return nil, err
+	}
+	if _, err := s.installer.Hosts(opts); err != nil {
+		return nil, err
+	}
+	detected, err := s.installer.Hosts(opts, install.Detected)
+	if _, foundNone := errors.AsType[*generate.UsageError](err); foundNone {
+		err = nil
+	}
+	return hostsView{detected}, err
+}
+
+func (v hostsView) describe(doc *document) {
+	for _, h := range host.All() {
+		doc.Hosts = append(doc.Hosts, hostJSON{h.Name, h.Title, h.Aliases(), slices.Contains(v.detected, h), h.Kinds(), h.Ran})
+	}
+}
+
+func (v hostsView) print(t terminal) {
+	rows := [][]string{{"HOST", "DETECTED", "TAKES", "EVIDENCE"}}
+	for _, h := range host.All() {
+		detected, evidence := "no", "read"
+		if slices.Contains(v.detected, h) {
+			detected = "yes"
+		}
+		if h.Ran != "" {
+			evidence = "run"
+		}
+		rows = append(rows, []string{h.Name, detected, strings.Join(h.Kinds(), ", "), evidence})
+	}
+	t.out.table("", rows)
+	t.out.line("\nrun: proved on the real program. read: taken from its docs, and untested.")
+}

@@ -1,0 +1,186 @@
+package cli
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/urfave/cli/v2"
+
+	"petgen/generate/install"
+	"petgen/internal/doctor"
+	"petgen/internal/text"
+	"petgen/plan/host"
+)
+
+const (
+	addServerCommand    = "mcp add"
+	removeServerCommand = "mcp remove"
+	// takesProgram, at the end of a command's ArgsUsage, lets a whole command line follow its arguments.
+	takesProgram = "[-- COMMAND ARG...]"
+)
+
+// hostsOf returns the names that --host was given, or nil. A generator's parameter of that name is not it.
+func hostsOf(c *cli.Context) []string {
+	var names []string
+	if !isOwnFlag(c, "host") {
+		return nil
+	}
+	for _, value := range c.StringSlice("host") {
+		for name := range strings.SplitSeq(value, ",") {
+			names = append(names, strings.TrimSpace(name))
+		}
+	}
+	return names
+}
+
+func hostsOrDetected(c *cli.Context) []string {
+	if names := hostsOf(c); names != nil {
+		return names
+	}
+	return []string{install.Detected}
+}
+
+func (s *session) addServer(c *cli.Context) (view, error) {
+	opts, err := options(c)
+	if err != nil {
+		return nil, err
+	}
+	var notes []string
+	server, err := serverOf(c)
+	if err == nil && c.IsSet("from") {
+		server, notes, err = s.installer.CopyServer(c.Context, opts, c.String("from"), server.Name)
+	}
+	if err != nil {
+		return nil, err
+	}
+	result, err := s.installer.Install(c.Context, opts, install.Unit{Server: server, Hosts: hostsOf(c)})
+	if err == nil {
+		result.Notes = append(notes, result.Notes...)
+	}
+	return s.outcome(c, opts, result, err)
+}
+
+// serverOf reads a server from the flags. No error quotes what was typed, which may be a secret.
+func serverOf(c *cli.Context) (*install.Server, error) {
+	server := &install.Server{Name: c.Args().First()}
+	program := c.Args().Tail()
+	ways := slices.DeleteFunc([]bool{len(program) > 0, c.IsSet("url"), c.IsSet("from")}, func(given bool) bool { return !given })
+	switch {
+	case len(ways) != 1:
+		return nil, usageError("give the server in just one way: as -- COMMAND ARG..., with --url URL, or with --from HOST")
+	case c.IsSet("from") && (c.IsSet("env") || c.IsSet("header") || c.IsSet("transport")):
+		return nil, usageError("--from copies a server as it is, and so goes with none of --env, --header and --transport")
+	case len(program) > 0:
+		server.Transport, server.Command, server.Args = host.Stdio, program[0], program[1:]
+	default:
+		server.Transport, server.URL = host.HTTP, c.String("url")
+	}
+	if c.IsSet("transport") {
+		server.Transport = host.Transport(c.String("transport"))
+	}
+	for _, assignment := range c.StringSlice("env") {
+		name, value, found := strings.Cut(assignment, "=")
+		if !found {
+			return nil, usageError("--env takes NAME=VALUE; to pass a variable on, write --env 'NAME=${NAME}'")
+		}
+		server.Env = append(server.Env, host.Pair{Name: name, Value: value})
+	}
+	for _, header := range c.StringSlice("header") {
+		name, value, found := strings.Cut(header, ":")
+		if !found {
+			return nil, usageError("--header takes 'Name: value'")
+		}
+		server.Headers = append(server.Headers, host.Pair{Name: name, Value: strings.Trim(value, " \t")})
+	}
+	return server, nil
+}
+
+func (s *session) removeServer(c *cli.Context) (view, error) {
+	opts, err := options(c)
+	if err != nil {
+		return nil, err
+	}
+	result, err := s.installer.Remove(c.Context, opts, install.Unit{Server: &install.Server{Name: c.Args().First()}, Hosts: hostsOf(c)})
+	return s.outcome(c, opts, result, err)
+}
+
+// serversView is the servers of some hosts, as far as they could be read.
+type serversView struct {
+	servers []install.Listed
+	failed  bool
+}
+
+func (s *session) listServers(c *cli.Context) (view, error) {
+	opts, err := options(c)
+	if err != nil {
+		return nil, err
+	}
+	servers, err := s.installer.Servers(c.Context, opts, hostsOrDetected(c)...)
+	return serversView{servers, err != nil}, err
+}
+
+func transportOf(server install.Listed) string {
+	if server.Transport == "" {
+		return "unknown"
+	}
+	return string(server.Transport)
+}
+
+func (v serversView) describe(doc *document) {
+	doc.Servers = []serverJSON{}
+	for _, server := range v.servers {
+		doc.Servers = append(doc.Servers, serverJSON{server.Name, server.Host, server.File, server.Line, transportOf(server)})
+	}
+}
+
+func (v serversView) print(t terminal) {
+	rows := [][]string{{"HOST", "SERVER", "TRANSPORT", "FILE"}}
+	for _, server := range v.servers {
+		rows = append(rows, []string{server.Host, server.Name, transportOf(server), text.Position(server.File, server.Line)})
+	}
+	switch {
+	case len(v.servers) > 0:
+		t.out.table("", rows)
+	case !v.failed:
+		t.out.line("No MCP server is configured here.")
+	}
+}
+
+// probeView is one server's answer to each host's way of starting it.
+type probeView struct {
+	doctorView
+	tools []string
+}
+
+func (s *session) checkServer(c *cli.Context) (view, error) {
+	opts, err := options(c)
+	if err != nil {
+		return nil, err
+	}
+	hosts, err := s.installer.Hosts(opts, hostsOrDetected(c)...)
+	if err != nil {
+		return nil, err
+	}
+	name := c.Args().First()
+	v := probeView{doctorView: doctorView{byHost: true}}
+	for _, h := range hosts {
+		report, tools := doctor.NewHostExam(s.machine, h, s.machine.Abs(opts.Dir), opts.Global).Probe(c.Context, name)
+		if len(report.Checks) == 0 && hostsOf(c) != nil && !slices.Contains(hostsOf(c), install.Detected) {
+			report.Checks = []doctor.Check{{Host: h.Name, Name: name, Verdict: doctor.Fail, Message: "it has no such server", Fix: "add it"}}
+		}
+		v.Checks = append(v.Checks, report.Checks...)
+		if tools != nil {
+			v.tools = tools
+		}
+	}
+	if len(v.Checks) == 0 {
+		return nil, fmt.Errorf("no detected host has a server named %q; `petgen mcp list` shows what they have", name)
+	}
+	return v, s.conclude(c, v.Report)
+}
+
+func (v probeView) describe(doc *document) {
+	v.doctorView.describe(doc)
+	doc.Tools = v.tools
+}

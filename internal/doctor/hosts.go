@@ -1,0 +1,203 @@
+package doctor
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"petgen/internal/machine"
+	"petgen/internal/mcpclient"
+	"petgen/internal/text"
+	"petgen/plan/host"
+	"petgen/plan/opencode"
+)
+
+// HostExam is all the MCP servers of one host, ours or not, as seen from one folder.
+type HostExam struct {
+	machine machine.Machine
+	start   host.Start
+	Limits  Limits
+}
+
+// NewHostExam returns the exam of a host that is started in dir. With global, it sees none of the project's config.
+func NewHostExam(m machine.Machine, h *host.Host, dir string, global bool) HostExam {
+	e := m.HostEnv(opencode.ProjectScope(m.OpenCode(), dir))
+	e.Global = global
+	return HostExam{m, m.Start(h, e, dir), DefaultLimits}
+}
+
+// launch is a server as its host would start or call it.
+type launch struct {
+	host.Loaded          // with its references filled in
+	unset       []string // the variables that it refers to in vain
+	unknown     error    // why it could not be filled in
+	environ     []string
+	dir         string
+	anyRemote   bool // the host tries both remote transports
+}
+
+// Run checks the host's files, its servers and its approvals. It starts none of the servers.
+func (x HostExam) Run(ctx context.Context) Report {
+	report, launches := x.load(ctx)
+	for _, l := range launches {
+		approvals := x.start.Approvals("mcp", l.Name, l.InProject)
+		report.add(x.checkServer(l, approvals != nil))
+		if l.Err == nil && l.Unused == "" {
+			report.add(approvalChecks(approvals)...)
+		}
+	}
+	return report.of(x.start.Name)
+}
+
+// of marks every check as being about one host.
+func (r Report) of(name string) Report {
+	for i := range r.Checks {
+		r.Checks[i].Host = name
+	}
+	return r
+}
+
+func approvalChecks(approvals []host.Approval) []Check {
+	var checks []Check
+	for _, a := range approvals {
+		check := Check{Name: "approval", Verdict: Warn, Message: "still to give", Fix: a.How}
+		if a.Unknown {
+			check.Message = "petgen cannot tell whether it was given"
+		}
+		checks = append(checks, check)
+	}
+	return checks
+}
+
+func (x HostExam) load(ctx context.Context) (report Report, launches []launch) {
+	if x.start.Name == host.OpenCode {
+		return x.loadOpenCode(ctx)
+	}
+	configs, servers := x.start.Load()
+	for _, config := range configs {
+		report.add(x.checkConfig(config))
+	}
+	if len(configs) == 0 {
+		report.add(Check{Name: "config", Verdict: Warn, Message: "it has no config for MCP servers here", Fix: "`petgen mcp add` makes one"})
+	}
+	for _, server := range servers {
+		l := launch{Loaded: server, environ: x.start.Environ(x.machine.Environ), dir: x.start.Folders[0]}
+		l.Server, l.unset, l.unknown = server.Server.Expand(x.machine.LookupEnv)
+		launches = append(launches, l)
+	}
+	return report, launches
+}
+
+func (x HostExam) checkConfig(config host.Config) Check {
+	check := Check{Name: "config", Verdict: OK, File: filepath.FromSlash(config.Path), Message: "its syntax suits " + x.start.Title}
+	if x.start.Ran == "" {
+		check.Message += ", by that host's docs"
+	}
+	switch {
+	case config.Err != nil:
+		fault := text.InFile(check.File, config.Err)
+		check.Verdict, check.Line = Fail, fault.Line
+		check.Message, check.Fix = "none of its servers can be used", fault.Cause
+	case config.Doubt != nil:
+		doubt := text.InFile(check.File, config.Doubt)
+		check.Verdict, check.Line = Warn, doubt.Line
+		check.Message, check.Fix = "it is not strict JSON", doubt.Cause
+	}
+	return check
+}
+
+func (l launch) check(verdict Verdict, message, fix string) Check {
+	return Check{Name: l.Name, Verdict: verdict, File: filepath.FromSlash(l.Path), Line: l.Line, Message: message, Fix: fix}
+}
+
+func (x HostExam) checkServer(l launch, awaitsApproval bool) Check {
+	switch {
+	case l.Err != nil:
+		return l.check(Fail, "invalid: "+l.Err.Error(), "mend it, or `petgen mcp remove` it")
+	case l.Unused != "":
+		return l.check(Warn, "not in effect: "+l.Unused, "if you want this one, change that")
+	case l.unknown != nil:
+		return l.check(Warn, "not checked: "+l.unknown.Error(), "try it in "+x.start.Title)
+	case l.unset != nil:
+		return l.check(Warn, "it refers to a variable that is not set: "+strings.Join(l.unset, ", "), "set it where "+x.start.Title+" starts")
+	}
+	checked := "its URL was not called"
+	if l.Server.Transport == host.Stdio {
+		if _, err := exec.LookPath(l.program()); err != nil {
+			return l.check(Fail, "its program was not found", "install it, or add its folder to PATH")
+		}
+		checked = "its program is there, and was not started"
+	}
+	if awaitsApproval {
+		return l.check(Warn, "it may wait for an approval; "+checked, "see the approval below")
+	}
+	return l.check(OK, "in effect; "+checked, "")
+}
+
+func (l launch) program() string {
+	if filepath.Base(l.Server.Command) == l.Server.Command {
+		return l.Server.Command
+	}
+	return resolve(l.dir, l.Server.Command)
+}
+
+// Probe starts or calls one server as the host would, and lists its tools. It returns no check if the host has no such server.
+func (x HostExam) Probe(ctx context.Context, name string) (Report, []string) {
+	report, launches := x.load(ctx)
+	report.Checks = slices.DeleteFunc(report.Checks, func(c Check) bool { return c.Verdict != Fail || c.Name != "config" })
+	launches = slices.DeleteFunc(launches, func(l launch) bool { return l.Name != name })
+	if len(launches) == 0 {
+		return report.of(x.start.Name), nil
+	}
+	l := launches[len(launches)-1]
+	if inEffect := slices.IndexFunc(launches, func(l launch) bool { return l.Unused == "" }); inEffect >= 0 {
+		l = launches[inEffect]
+	}
+	check, tools := x.probe(ctx, l)
+	report.add(check)
+	return report.of(x.start.Name), tools
+}
+
+func (x HostExam) probe(ctx context.Context, l launch) (Check, []string) {
+	if check := x.checkServer(l, false); check.Verdict != OK {
+		check.Verdict = Fail
+		return check, nil
+	}
+	tools, err := l.client(x.Limits).Tools(ctx)
+	switch {
+	case errors.Is(err, mcpclient.ErrUnauthorized):
+		return l.check(Fail, "the server wants a token or a sign-in", "check its headers; a sign-in made in the host is not petgen's to use"), nil
+	case err != nil && l.Server.Transport == host.Stdio:
+		return l.check(Fail, "the server failed: "+err.Error(), "run its command yourself to see why"), nil
+	case err != nil:
+		return l.check(Fail, "the server failed: "+err.Error(), "check its URL and headers"), nil
+	case len(tools) == 0:
+		return l.check(OK, "the server answers, and offers no tools", ""), []string{}
+	}
+	return l.check(OK, fmt.Sprintf("the server answers, and offers %s", strings.Join(tools, ", ")), ""), tools
+}
+
+func (l launch) client(limits Limits) mcpclient.Server {
+	if l.Server.Transport == host.Stdio {
+		environ := slices.Clone(l.environ)
+		for _, variable := range l.Server.Env {
+			environ = append(environ, variable.Name+"="+variable.Value)
+		}
+		return mcpclient.Stdio{Argv: append([]string{l.program()}, l.Server.Args...), Env: environ, Dir: l.dir, Limit: limits.Probe}
+	}
+	remote := mcpclient.Remote{URL: l.Server.URL, Headers: map[string]string{}, Transport: mcpclient.StreamableHTTP, Limit: limits.Probe}
+	for _, header := range l.Server.Headers {
+		remote.Headers[header.Name] = header.Value
+	}
+	switch {
+	case l.anyRemote:
+		remote.Transport = mcpclient.Either
+	case l.Server.Transport == host.SSE:
+		remote.Transport = mcpclient.SSE
+	}
+	return remote
+}

@@ -1,0 +1,107 @@
+package doctor
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"strings"
+
+	"petgen/internal/text"
+	"petgen/plan"
+	"petgen/plan/host"
+	"petgen/plan/jsonc"
+	"petgen/plan/opencode"
+)
+
+// loadOpenCode is load for the one host whose rules are code. Without a version it goes by those of both, and of the last for servers.
+func (x HostExam) loadOpenCode(ctx context.Context) (report Report, launches []launch) {
+	exam := NewExam(x.machine, x.start.Folders[0], nil, "")
+	exam.Limits = x.Limits
+	report.OpenCode = exam.detect(ctx)
+	report.add(report.OpenCode.check())
+	var v *view
+	for _, version := range report.OpenCode.rules() {
+		v = exam.viewAs(version)
+		report.add(v.checks...)
+	}
+	if !slices.ContainsFunc(report.Checks, func(c Check) bool { return c.Name == "config" && c.Verdict == Fail }) {
+		report.add(v.soundSources())
+	}
+	if x.start.Env.Global {
+		v.sources = slices.DeleteFunc(v.sources, func(source *opencode.Source) bool {
+			return !strings.HasPrefix(source.Path, x.start.Env.OpenCodeRoot)
+		})
+	}
+	for _, name := range v.serverNames() {
+		launches = append(launches, x.launchesOf(v, name)...)
+	}
+	return report, launches
+}
+
+func (v *view) serverNames() []string {
+	var names []string
+	for _, source := range v.sources {
+		shapes := opencode.MCP.Shapes(source.Doc.Root)
+		for _, slot := range shapes {
+			for _, n := range opencode.Members(source.Doc.Root.Get(slot...)) {
+				if n != source.Doc.Root.Get(shapes[len(shapes)-1]...) && !slices.Contains(names, n.Key) {
+					names = append(names, n.Key)
+				}
+			}
+		}
+	}
+	return names
+}
+
+// launchesOf returns the server of a name that is in effect, or else says why none is.
+func (x HostExam) launchesOf(v *view, name string) []launch {
+	claims := v.claims(plan.Entry{Kind: plan.Member, In: opencode.MCP, Key: name})
+	at := func(c opencode.Claim) launch {
+		return launch{Loaded: host.Loaded{Name: name, Path: c.Source.Path, Line: c.Source.Doc.Line(c.Node)}, environ: v.Environ, anyRemote: true}
+	}
+	var launches []launch
+	var contest []opencode.Claim
+	for _, c := range claims {
+		l := at(c.Claim)
+		l.Unused = v.ignores(c.Claim)
+		if l.Unused != "" {
+			launches = append(launches, l)
+		} else {
+			contest = append(contest, c.Claim)
+		}
+	}
+	winner := v.version.Winner(contest)
+	if winner < 0 {
+		return launches
+	}
+	merged := v.version.Merged(contest, winner)
+	l := at(contest[winner])
+	if disabler := v.version.DisabledBy(merged); disabler != nil {
+		l.Unused = "switched off by " + text.Position(disabler.Source.Path, disabler.Source.Doc.Line(disabler.Node))
+	}
+	settings := v.settings(merged)
+	l.dir = v.workDir(settings)
+	l.Server, l.Err = filledServer(settings)
+	if written, err := x.start.ReadServer(contest[winner].Node); err == nil {
+		_, l.unset, _ = written.Expand(x.machine.LookupEnv)
+	}
+	return append(launches, l)
+}
+
+// filledServer reads an OpenCode server whose placeholders are filled in already.
+func filledServer(settings *jsonc.Node) (host.Server, error) {
+	pairs := func(key string) (found []host.Pair) {
+		for _, member := range opencode.Members(settings.Get(key)) {
+			found = append(found, host.Pair{Name: member.Key, Value: member.Text})
+		}
+		return found
+	}
+	if isRemote(settings) {
+		return host.Server{Transport: host.HTTP, URL: textOf(settings.Get("url")), Headers: pairs("headers")}, nil
+	}
+	words := argv(settings)
+	if len(words) == 0 {
+		return host.Server{Transport: host.Stdio}, errors.New("its command is empty")
+	}
+	return host.Server{Transport: host.Stdio, Command: words[0], Args: words[1:], Env: pairs("environment")}, nil
+}

@@ -1,0 +1,51 @@
+package machine
+
+import (
+	"path/filepath"
+	"runtime"
+
+	"petgen/fsguard"
+	"petgen/plan"
+	"petgen/plan/host"
+	"petgen/plan/opencode"
+)
+
+// HostEnv returns what a host's paths depend on, in the project or the global scope that OpenCode's scope stands for.
+func (m Machine) HostEnv(scope opencode.Scope) host.Env {
+	global, _ := opencode.GlobalScope(m.OpenCode()) // without a home there is none, and a host that needs one says so
+	e := host.Env{Global: scope.Global, OS: runtime.GOOS, Path: m.Path, OpenCode: plan.OpenCode(scope), OpenCodeRoot: global.Root}
+	if filepath.IsAbs(m.Home()) {
+		e.Home = m.Home()
+	}
+	return e
+}
+
+// Start returns a host as if it were started in dir. It reads each file once, through links as the host would.
+func (m Machine) Start(h *host.Host, e host.Env, dir string) host.Start {
+	if physical, err := filepath.EvalSymlinks(dir); err == nil {
+		dir = physical // which is how hosts record a folder
+	}
+	files := map[string]plan.File{}
+	start := host.Start{Host: h, Env: e, Read: func(path string) plan.File {
+		file, known := files[path]
+		if !known {
+			state, err := fsguard.ReadUpTo(m.Disk, filepath.FromSlash(path), fsguard.MaxLive)
+			file = plan.File{Exists: state.Exists, Text: state.Text, Err: err}
+			files[path] = file
+		}
+		return file
+	}}
+	start.Folders, start.InRepo = m.Ancestors(dir)
+	return start
+}
+
+// StateDir returns petgen's own folder, or "" without a home.
+func (m Machine) StateDir() string {
+	switch state := m.Getenv("XDG_STATE_HOME"); {
+	case filepath.IsAbs(state):
+		return filepath.Join(state, "petgen")
+	case filepath.IsAbs(m.Home()):
+		return filepath.Join(m.Home(), ".local", "state", "petgen")
+	}
+	return ""
+}

@@ -1,0 +1,136 @@
+package host
+
+import (
+	"regexp"
+	"sync"
+
+	"petgen/plan/jsonc"
+)
+
+// data is the schema of a file in hosts/.
+//
+// A path is relative to the project, or starts with {name} for one of the Roots.
+type data struct {
+	Title   string
+	Aliases []string
+	Ran     string
+
+	// Roots gives each global folder or file a list of places, of which the first that applies counts.
+	// A place starts with ~ or with $VARIABLE, and applies if that is set. "linux:", "darwin:" or "windows:" limits it to a platform.
+	Roots map[string][]string
+	// Signs are the paths that show that the host is in use.
+	Signs scoped[[]string]
+	// Hides lists the files whose mere existence keeps the host from reading another.
+	Hides []struct{ File, Hidden string }
+
+	MCP       servers
+	Approvals []approval
+}
+
+type scoped[T any] struct{ Project, Global T }
+
+func (s scoped[T]) in(e Env) T {
+	if e.Global {
+		return s.Global
+	}
+	return s.Project
+}
+
+// configFiles are the files that hold one kind of thing in one scope.
+type configFiles struct {
+	Files []string // in load order
+	New   string   // the one to create, if it is not the last
+	// OnlyLast means that of the files that exist, the host reads just the last.
+	OnlyLast bool
+	// Rejects lists what JSON may not have here, and Unsure what the host's docs leave open.
+	Rejects, Unsure []jsonc.Liberty
+	// Live marks a file in which the host keeps its own state. It may be large, is locked by making FILE.lock, and changes all the time.
+	Live bool
+}
+
+// servers says how a host keeps MCP servers.
+type servers struct {
+	scoped[*configFiles]
+	In string // the key of their container
+
+	// Forms are the shapes of an entry. All are read, and the first for each transport is written.
+	Forms []form
+	// BadNames matches the names that the host would not start, and NameRule says what it takes.
+	BadNames pattern
+	NameRule string
+
+	// Reference is the host's spelling of a reference to the variable X. Without one it has none.
+	Reference string
+	// ReferencesIn limits references to some of command, args, env, url and headers.
+	ReferencesIn []string
+	// Bare means that $X is a reference too, and Defaults that ${X:-text} is.
+	Bare, Defaults bool
+	// Expands matches any other text that the host would not leave alone. ValuesExpand does so for env and headers.
+	Expands, ValuesExpand pattern
+	// Openers start the placeholders that the host substitutes before it parses. Those can be escaped.
+	Openers []string
+
+	// Merges means that a project's server is merged into a global one of the same name, and does not replace it.
+	Merges bool
+	// Overrides is a further container of servers, which beats the project's.
+	Overrides *setting
+	// Off gives the members that switch a server off, and OffBy the settings elsewhere that do.
+	Off   map[string]bool
+	OffBy []setting
+	// Inherits limits the variables that a server gets from the host's own environment, and Withholds excepts some.
+	Inherits  []string
+	Withholds pattern
+}
+
+// form is one shape of a server's entry. Each of its fields is a constant, or one of the parts that form.go lists.
+type form struct {
+	Transport Transport
+	Fields    fields
+}
+
+// fields keeps the order of an object's members, which a map would lose.
+type fields []*jsonc.Node
+
+func (f *fields) UnmarshalJSON(src []byte) error {
+	doc, err := jsonc.Dialect{}.Parse(string(src))
+	if err == nil {
+		*f = doc.Root.Children
+	}
+	return err
+}
+
+// setting is a value in one of the host's files. In At and Has, <project> stands for the project's path and <name> for a server's.
+type setting struct {
+	File string
+	At   []string
+	Is   string // the value, or
+	Has  string // an item of it
+	// Above lets a folder above the project stand for <project>: "any", or only the "repository" root.
+	Above string
+}
+
+// approval is a step that the host wants from its user before it loads something.
+type approval struct {
+	For     []string // kinds of entry
+	Global  bool     // it is needed for global entries too
+	How     string
+	GivenBy []setting // any one of them; with none, petgen cannot tell
+}
+
+// pattern is a regular expression that is compiled at its first use. The zero pattern matches nothing.
+type pattern struct{ compiled func() *regexp.Regexp }
+
+func (p *pattern) UnmarshalText(expression []byte) error {
+	source := string(expression)
+	p.compiled = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(source) })
+	return nil
+}
+
+func (p pattern) matches(s string) bool { return p.compiled != nil && p.compiled().MatchString(s) }
+
+func (p pattern) replace(s string, with func(string) string) string {
+	if p.compiled == nil {
+		return s
+	}
+	return p.compiled().ReplaceAllStringFunc(s, with)
+}

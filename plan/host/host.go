@@ -1,0 +1,106 @@
+// Package host holds what petgen knows of each coding agent. A host is one file in hosts/, and no Go.
+// Like the rest of plan, it touches neither the disk nor the environment.
+package host
+
+import (
+	"embed"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/agnivade/levenshtein"
+
+	"petgen/plan/jsonc"
+)
+
+// OpenCode is the name of the one host whose Layout is code.
+const OpenCode = "opencode"
+
+//go:embed hosts/*.jsonc
+var files embed.FS
+
+// Host is one coding agent.
+type Host struct {
+	Name  string // for flags
+	Title string // for messages
+	// Ran is the version of the real program on which the data was proved, or "" if it was only read.
+	Ran string
+
+	data data
+}
+
+// hosts parses each file at its first use, so that a run pays only for the hosts in it.
+var hosts = sync.OnceValue(func() map[string]func() *Host {
+	byName := map[string]func() *Host{}
+	entries, _ := files.ReadDir("hosts") // embedded, so it cannot fail
+	for _, entry := range entries {
+		name := strings.TrimSuffix(entry.Name(), ".jsonc")
+		byName[name] = sync.OnceValue(func() *Host {
+			h, err := load(name)
+			if err != nil {
+				panic(fmt.Sprintf("hosts/%s: %v", entry.Name(), err)) // the tests load every file
+			}
+			return h
+		})
+	}
+	return byName
+})
+
+func load(name string) (*Host, error) {
+	src, err := files.ReadFile("hosts/" + name + ".jsonc")
+	if err != nil {
+		return nil, err
+	}
+	doc, err := jsonc.Dialect{}.Parse(string(src))
+	if err != nil {
+		return nil, err
+	}
+	h := &Host{Name: name}
+	decoder := json.NewDecoder(strings.NewReader(jsonc.Dialect{}.Print(doc.Root)))
+	decoder.DisallowUnknownFields()
+	err = decoder.Decode(&h.data)
+	h.Title, h.Ran = h.data.Title, h.data.Ran
+	return h, err
+}
+
+// Names lists every host, sorted.
+func Names() []string { return slices.Sorted(maps.Keys(hosts())) }
+
+// All returns every host, sorted by name.
+func All() []*Host {
+	var all []*Host
+	for _, name := range Names() {
+		all = append(all, hosts()[name]())
+	}
+	return all
+}
+
+// Named returns the host with a name or an alias. Its error names the nearest one.
+func Named(name string) (*Host, error) {
+	if get := hosts()[name]; get != nil {
+		return get(), nil
+	}
+	var nearest *Host
+	least := 0
+	for _, h := range All() {
+		for _, spelling := range append([]string{h.Name}, h.data.Aliases...) {
+			distance := levenshtein.ComputeDistance(strings.ToLower(name), spelling)
+			if nearest == nil || distance < least {
+				nearest, least = h, distance
+			}
+		}
+	}
+	if least == 0 {
+		return nearest, nil
+	}
+	return nil, fmt.Errorf("unknown host %q; the nearest is %s, and `petgen hosts` lists them all", name, nearest.Name)
+}
+
+// Aliases returns the host's other names.
+func (h *Host) Aliases() []string { return slices.Clone(h.data.Aliases) }
+
+// Kinds lists the neutral kinds of entry that the host takes in some scope.
+func (h *Host) Kinds() []string { return []string{"mcp"} }

@@ -1,0 +1,204 @@
+package host
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"petgen/plan/jsonc"
+)
+
+// A text read from a host can hold two things that the neutral form has no spelling for. Each gets a mark that no valid server has,
+// so that such a text equals no other, and goes back to the same host unchanged.
+const (
+	literalMark = "\x00" // after the $ of a ${X} that this host takes for plain text
+	foreignMark = "\x01" // before and after something that only this host expands
+)
+
+const variablePattern = `[A-Za-z_][A-Za-z0-9_]*`
+
+var (
+	variableName  = compileOnce(`^` + variablePattern + `$`)
+	reference     = compileOnce(`\$\{(` + variablePattern + `)\}`)
+	bareReference = compileOnce(`\$(` + variablePattern + `)`)
+	withDefault   = compileOnce(`\$\{(` + variablePattern + `):-([^}]*)\}`)
+	foreign       = compileOnce(foreignMark + `[^` + foreignMark + `]*` + foreignMark)
+)
+
+func compileOnce(expression string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })
+}
+
+// onlyReference returns X for a text that is just ${X}, and "" for any other.
+func onlyReference(text string) string {
+	if found := reference().FindStringSubmatch(text); found != nil && found[0] == text {
+		return found[1]
+	}
+	return ""
+}
+
+func (s *servers) takesReferencesIn(part string) bool {
+	return s.Reference != "" && (s.ReferencesIn == nil || slices.Contains(s.ReferencesIn, part))
+}
+
+func (s *servers) spell(variable string) string {
+	return strings.Replace(s.Reference, "X", variable, 1)
+}
+
+// checkText says why the host would not read a neutral text as it is meant.
+func (s *servers) checkText(part, text string) error {
+	if !strings.ContainsAny(text, "$!{%") {
+		return nil
+	}
+	if reference().MatchString(text) && !s.takesReferencesIn(part) {
+		return fmt.Errorf("it has no way to refer to a variable in %s", part)
+	}
+	plain := reference().ReplaceAllString(text, " ")
+	isValue := part == "env" || part == "headers"
+	expands := s.Bare && bareReference().MatchString(plain) || s.Defaults && withDefault().MatchString(plain) || s.Expands.matches(plain)
+	if s.takesReferencesIn(part) && expands || isValue && s.ValuesExpand.matches(plain) {
+		return fmt.Errorf("it would expand some text in %s, and has no escape for that; write a reference as ${NAME}, or pass the text in a variable", part)
+	}
+	return nil
+}
+
+// encodeText returns a neutral text as a string of the host's.
+func (h *Host) encodeText(text string) *jsonc.Node {
+	s := &h.data.MCP
+	var live []string
+	if strings.Contains(text, "${") && s.Reference != "" {
+		text = replaceOutsideForeign(text, func(plain string) string {
+			return reference().ReplaceAllStringFunc(plain, func(found string) string {
+				live = append(live, s.spell(onlyReference(found)))
+				return live[len(live)-1]
+			})
+		})
+	}
+	if strings.Contains(text, foreignMark) {
+		for _, found := range foreign().FindAllString(text, -1) {
+			live = append(live, strings.Trim(found, foreignMark))
+		}
+	}
+	n := jsonc.NewString(strings.NewReplacer(literalMark, "", foreignMark, "").Replace(text))
+	if s.Openers == nil {
+		return n
+	}
+	return h.dialect().Revive(n, live)
+}
+
+// decodeText is the way back.
+func (h *Host) decodeText(part string, n *jsonc.Node) string {
+	s := &h.data.MCP
+	if !strings.ContainsAny(n.Text, "$!{%") {
+		return n.Text
+	}
+	const opening = "\x02" // stands for the ${ of a real reference while the others are marked
+	text := n.Text
+	markForeign := func(found string) string { return foreignMark + found + foreignMark }
+	if s.takesReferencesIn(part) {
+		prefix, suffix, _ := strings.Cut(s.Reference, "X")
+		own := regexp.MustCompile(regexp.QuoteMeta(prefix) + "(" + variablePattern + ")" + regexp.QuoteMeta(suffix))
+		for _, placeholder := range h.dialect().Placeholders(n) {
+			replacement := markForeign(placeholder)
+			if own.MatchString(placeholder) {
+				replacement = own.ReplaceAllString(placeholder, opening+"$1}")
+			}
+			text = strings.ReplaceAll(text, placeholder, replacement)
+		}
+		if s.Openers == nil {
+			text = own.ReplaceAllString(text, opening+"$1}")
+		}
+		if s.Bare {
+			text = bareReference().ReplaceAllString(text, opening+"$1}")
+		}
+		if s.Defaults {
+			text = withDefault().ReplaceAllStringFunc(text, markForeign)
+		}
+		text = replaceOutsideForeign(text, func(plain string) string { return s.Expands.replace(plain, markForeign) })
+	}
+	if part == "env" || part == "headers" {
+		text = s.ValuesExpand.replace(text, markForeign)
+	}
+	text = replaceOutsideForeign(text, func(plain string) string { return reference().ReplaceAllString(plain, "$$"+literalMark+"{$1}") })
+	return strings.ReplaceAll(text, opening, "${")
+}
+
+func replaceOutsideForeign(text string, replace func(string) string) string {
+	parts := strings.Split(text, foreignMark)
+	for i := 0; i < len(parts); i += 2 {
+		parts[i] = replace(parts[i])
+	}
+	return strings.Join(parts, foreignMark)
+}
+
+// Portable says why a server that was read from a host would not mean the same on another, if so.
+func (s Server) Portable() error {
+	for part, text := range s.texts() {
+		if strings.Contains(text, foreignMark) {
+			return fmt.Errorf("its %s holds something that only that host expands", part)
+		}
+		if strings.Contains(text, literalMark) {
+			return fmt.Errorf("its %s holds a ${NAME} that is plain text on that host, and would be a reference on others", part)
+		}
+	}
+	return nil
+}
+
+// Literals reports whether a variable, a header or the URL's query or password holds something other than a reference.
+// Any of those may be a secret, also in a URL among the arguments.
+func (s Server) Literals() bool {
+	for part, text := range s.texts() {
+		plain := reference().ReplaceAllString(text, "")
+		if part == "headers" {
+			plain = authScheme().ReplaceAllString(plain, "")
+		}
+		if (part == "env" || part == "headers") && plain != "" || URLHoldsLiteral(text) {
+			return true
+		}
+	}
+	return false
+}
+
+var (
+	authScheme   = compileOnce(`(?i)^(bearer|basic|token) $`)
+	literalInURL = compileOnce(`://[^/@\s]*:[^/@\s]+@|://[^\s?]*\?(\S*&)?([^\s&=]+=[^\s&]|[^\s&=]+(&|$))`)
+)
+
+// URLHoldsLiteral reports whether a text has a URL with a password or a query that is not just references.
+func URLHoldsLiteral(text string) bool {
+	return strings.Contains(text, "://") && literalInURL().MatchString(reference().ReplaceAllString(text, ""))
+}
+
+// ErrForeign is the error for a text that petgen cannot fill in.
+var ErrForeign = errors.New("it uses a placeholder that only its host can fill in")
+
+// Expand fills in the references of a server that was read from a host. unset lists the variables that had no value.
+func (s Server) Expand(lookup func(name string) (string, bool)) (expanded Server, unset []string, err error) {
+	expanded = s.mapTexts(func(_, text string) string {
+		parts := strings.Split(text, foreignMark)
+		for i, part := range parts {
+			found := withDefault().FindStringSubmatch(part)
+			switch {
+			case i%2 == 0:
+				parts[i] = reference().ReplaceAllStringFunc(part, func(found string) string {
+					value, set := lookup(onlyReference(found))
+					if !set && !slices.Contains(unset, onlyReference(found)) {
+						unset = append(unset, onlyReference(found))
+					}
+					return value
+				})
+			case found != nil:
+				value, _ := lookup(found[1])
+				parts[i] = cmp.Or(value, found[2])
+			default:
+				err = ErrForeign
+			}
+		}
+		return strings.ReplaceAll(strings.Join(parts, ""), literalMark, "")
+	})
+	return expanded, unset, err
+}

@@ -1,0 +1,98 @@
+package host
+
+import (
+	"slices"
+	"strings"
+
+	"petgen/plan"
+	"petgen/plan/jsonc"
+)
+
+// Approval is a step that a host wants from its user before it loads something. petgen never takes it for them.
+type Approval struct {
+	How string
+	// Unknown means that petgen cannot tell whether it was given.
+	Unknown bool
+}
+
+// Approvals returns those that are still to give, for an entry of some kind and name in a project or globally.
+func (s Start) Approvals(kind, name string, inProject bool) []Approval {
+	var pending []Approval
+	for _, a := range s.data.Approvals {
+		if !slices.Contains(a.For, kind) || !inProject && !a.Global {
+			continue
+		}
+		if !slices.ContainsFunc(a.GivenBy, func(given setting) bool { return s.holds(given, name) != "" }) {
+			pending = append(pending, Approval{strings.ReplaceAll(a.How, "<name>", name), a.GivenBy == nil})
+		}
+	}
+	return pending
+}
+
+// projects returns the spellings of the folders that may stand for <project> in a setting.
+func (s Start) projects(at setting) []string {
+	folders := s.Folders[:1]
+	switch {
+	case at.Above == "any":
+		folders = s.Folders
+	case at.Above == "repository" && s.InRepo > 1:
+		folders = []string{s.Folders[0], s.Folders[s.InRepo-1]}
+	}
+	spellings := slices.Clone(folders)
+	for i := 0; s.Env.OS == "windows" && i < len(folders); i++ {
+		spellings = append(spellings, strings.ReplaceAll(folders[i], `\`, "/"))
+	}
+	return spellings
+}
+
+// values yields a setting's value for each folder that may stand for the project. A file that cannot be read has none.
+func (s Start) values(at setting, yield func(file string, doc plan.Document, value *jsonc.Node, project string) bool) {
+	file, err := s.resolve(s.Env, at.File)
+	if err != nil {
+		return
+	}
+	file = s.abs(file)
+	read := s.Read(file)
+	if !read.Exists {
+		return
+	}
+	var doc plan.Document
+	for _, project := range s.projects(at) {
+		keys := slices.Clone(at.At)
+		if i := slices.Index(keys, "<project>"); i >= 0 {
+			keys[i] = project
+		}
+		// In a large file, all but the value that was asked for reads as a scalar, and must be parsed anew to be seen.
+		if doc == nil || doc.Tree().Get(keys...) == nil && doc.Tree().Get(keys[:len(keys)-1]...).Is(jsonc.Scalar) {
+			doc, err = s.parse(file, read.Text, keys)
+		}
+		if err != nil {
+			return
+		}
+		if value := doc.Tree().Get(keys...); value != nil && !yield(file, doc, value, project) {
+			return
+		}
+	}
+}
+
+// find returns the first value of a setting, or nil.
+func (s Start) find(at setting) (file string, doc plan.Document, value *jsonc.Node) {
+	s.values(at, func(foundIn string, foundDoc plan.Document, found *jsonc.Node, _ string) bool {
+		file, doc, value = foundIn, foundDoc, found
+		return false
+	})
+	return file, doc, value
+}
+
+// holds returns the file in which a setting is as described, or "".
+func (s Start) holds(at setting, name string) (file string) {
+	s.values(at, func(foundIn string, _ plan.Document, value *jsonc.Node, project string) bool {
+		item := strings.NewReplacer("<project>", project, "<name>", name).Replace(at.Has)
+		hasItem := at.Has != "" && slices.ContainsFunc(value.Children, func(n *jsonc.Node) bool { return n.Text == item })
+		if hasItem || at.Is != "" && value.Text == at.Is {
+			file = foundIn
+		}
+		return file == ""
+	})
+	return file
+}
