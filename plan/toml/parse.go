@@ -48,21 +48,19 @@ func Parse(src string) (*Doc, error) {
 // builder makes the tree from the parser's expressions, of which only the syntax has been checked.
 type builder struct {
 	*Doc
-	members map[memberKey]*item
+	members map[*item]map[string]*item // of the tables that have more than maxSearched
 	values  int
 }
 
-type memberKey struct {
-	table *item
-	key   string
-}
+// maxSearched is how many members a table can have before an index is worth its memory.
+const maxSearched = 16
 
 func build(src string) (d *Doc, values int, err error) {
 	comments, err := scan(src)
 	if err != nil {
 		return nil, 0, err
 	}
-	b := builder{Doc: &Doc{src: src, root: &item{form: headed}, comments: comments}, members: map[memberKey]*item{}}
+	b := builder{Doc: &Doc{src: src, root: &item{form: headed}, comments: comments}, members: map[*item]map[string]*item{}}
 	var parser unstable.Parser
 	parser.Reset([]byte(src))
 	section := b.root
@@ -117,13 +115,26 @@ func (b *builder) add(parent *item, key string, kind jsonc.Kind, form form, head
 	if isContainer(&it.Node) && it.depth >= text.MaxDepth {
 		return nil, b.errorAt(it, text.TooDeep)
 	}
-	if parent.Kind == jsonc.Object {
-		b.members[memberKey{parent, key}] = it
-	}
 	parent.items = append(parent.items, it)
 	parent.Children = append(parent.Children, &it.Node)
 	b.values++
+	if parent.Kind == jsonc.Object && len(parent.items) > maxSearched {
+		if b.members[parent] == nil {
+			b.members[parent] = map[string]*item{}
+		}
+		index := b.members[parent]
+		for _, member := range parent.items[len(index):] {
+			index[member.Key] = member
+		}
+	}
 	return it, nil
+}
+
+func (b *builder) member(table *item, key string) *item {
+	if len(table.items) > maxSearched {
+		return b.members[table][key]
+	}
+	return table.member(key)
 }
 
 func isContainer(n *jsonc.Node) bool { return n.Kind == jsonc.Object || n.Kind == jsonc.Array }
@@ -133,7 +144,7 @@ func (b *builder) follow(table *item, expression *unstable.Node, made form, head
 	keys := expression.Key()
 	for keys.Next() && !keys.IsLast() {
 		key := string(keys.Node().Data)
-		next := b.members[memberKey{table, key}]
+		next := b.member(table, key)
 		switch {
 		case next == nil:
 			var err error
@@ -161,7 +172,7 @@ func (b *builder) header(expression *unstable.Node) (*item, error) {
 		return nil, err
 	}
 	key := string(last.Data)
-	table := b.members[memberKey{parent, key}]
+	table := b.member(parent, key)
 	kind, form := jsonc.Object, implicit
 	if expression.Kind == unstable.ArrayTable {
 		kind, form = jsonc.Array, tableArray
@@ -192,7 +203,7 @@ func (b *builder) pair(table *item, expression *unstable.Node) (*item, error) {
 		return nil, err
 	}
 	key := string(last.Data)
-	if b.members[memberKey{table, key}] != nil {
+	if b.member(table, key) != nil {
 		return nil, text.ErrorAt(b.src, head, definedTwice)
 	}
 	equals := b.skipSpaces(endOf(last))
@@ -217,6 +228,11 @@ func (b *builder) value(parent *item, key string, n *unstable.Node, head, start 
 		}
 		return it, nil
 	}
+	count := 0
+	for children := n.Children(); children.Next(); {
+		count++
+	}
+	it.items, it.Children = make([]*item, 0, count), make([]*jsonc.Node, 0, count)
 	next := b.skipGap(start + 1)
 	for children := n.Children(); children.Next(); {
 		var child *item

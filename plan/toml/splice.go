@@ -10,6 +10,9 @@ import (
 	"petgen/plan/jsonc"
 )
 
+// maxIndent keeps one absurd indent from being copied for each of many comments.
+const maxIndent = 32
+
 // splice replaces a span of the text.
 type splice struct {
 	span
@@ -84,6 +87,7 @@ func (d *Doc) withEOL(at int, s string) string {
 // commentLines returns the comments between two offsets, each on a line of its own.
 func (d *Doc) commentLines(start, end int, indent string) string {
 	var lines strings.Builder
+	indent = indent[:min(len(indent), maxIndent)]
 	for _, c := range d.commentsIn(start, end) {
 		lines.WriteString(indent + d.src[c.start:d.nextLine(c.end)])
 	}

@@ -19,11 +19,10 @@ type style struct {
 
 // printer returns one that types as the author does in near, or else in wider, or else anywhere.
 func (d *Doc) printer(near, wider *item) *printer {
+	examples := slices.Concat(near.sample(), wider.sample(), d.root.sample())
 	example := func(matches func(*item) bool) *item {
-		for _, scope := range slices.Compact([]*item{near, wider, d.root}) {
-			if found := scope.find(matches); found != nil {
-				return found
-			}
+		if i := slices.IndexFunc(examples, matches); i >= 0 {
+			return examples[i]
 		}
 		return nil
 	}
@@ -61,6 +60,16 @@ func (d *Doc) printer(near, wider *item) *printer {
 	return &printer{style: s, doc: d}
 }
 
+// sample returns it and the first items inside it: enough to show a style, however large the file.
+func (it *item) sample() []*item {
+	var sample []*item
+	it.find(func(next *item) bool {
+		sample = append(sample, next)
+		return len(sample) == 2000
+	})
+	return sample
+}
+
 // oneSpace drops the spaces that only line things up.
 func oneSpace(spaces string) string { return " "[:min(1, len(spaces))] }
 
@@ -90,7 +99,7 @@ func (d *Doc) gapAbove(header *item) string {
 	if above == 0 {
 		return "\n"
 	}
-	return strings.Repeat("\n", strings.Count(d.src[above:line], "\n"))
+	return strings.Repeat("\n", min(2, strings.Count(d.src[above:line], "\n")))
 }
 
 // modelsIn returns the values that a new member of a table should look like, the best one last.
@@ -123,7 +132,8 @@ func membersLike(tables []*item, n *jsonc.Node, sameKey bool) []*item {
 	var like []*item
 	for _, table := range tables {
 		for _, member := range table.items {
-			if isContainer(n) && member.Kind == n.Kind && (!sameKey || member.Key == n.Key) && (n.Kind == jsonc.Object || len(member.items) > 0) {
+			showsForm := member.Kind == jsonc.Object || len(member.items) > 0
+			if showsForm && member.Kind == n.Kind && (!sameKey || member.Key == n.Key) {
 				like = append(like, member)
 			}
 		}
