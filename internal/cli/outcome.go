@@ -2,6 +2,7 @@ package cli
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -52,9 +53,7 @@ func (v outcomeView) print(t terminal) {
 		notes = slices.Concat(notes, v.remarks(unit), unit.Notes)
 	}
 	t.notes(notes)
-	for _, approval := range v.Approvals {
-		t.out.line("To approve, for %s: %s.", approval.Host, approval.How)
-	}
+	t.approvals(v.Approvals)
 }
 
 func (v outcomeView) printUnit(t terminal, unit install.Outcome) {
@@ -162,4 +161,15 @@ func hostsIn(changes []plan.Change) string {
 func (t terminal) dryRun(changes []plan.Change) {
 	t.out.diff(changes)
 	t.log.line("Dry run: nothing was written.")
+}
+
+// approvals prints one line for each host.
+func (t terminal) approvals(approvals []install.Approval) {
+	steps := map[string][]string{}
+	for _, approval := range approvals {
+		steps[approval.Host] = append(steps[approval.Host], approval.How)
+	}
+	for _, name := range slices.Sorted(maps.Keys(steps)) {
+		t.out.line("To approve, for %s: %s.", name, strings.Join(steps[name], "; "))
+	}
 }

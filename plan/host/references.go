@@ -49,6 +49,12 @@ func (s *servers) spell(variable string) string {
 	return strings.Replace(s.Reference, "X", variable, 1)
 }
 
+// ownReference matches a reference in the host's spelling.
+func (s *servers) ownReference() *regexp.Regexp {
+	prefix, suffix, _ := strings.Cut(s.Reference, "X")
+	return regexp.MustCompile(regexp.QuoteMeta(prefix) + "(" + variablePattern + ")" + regexp.QuoteMeta(suffix))
+}
+
 // checkText says why the host would not read a neutral text as it is meant.
 func (s *servers) checkText(part, text string) error {
 	if !strings.ContainsAny(text, "$!{%") {
@@ -59,7 +65,8 @@ func (s *servers) checkText(part, text string) error {
 	}
 	plain := reference().ReplaceAllString(text, " ")
 	isValue := part == "env" || part == "headers"
-	expands := s.Bare && bareReference().MatchString(plain) || s.Defaults && withDefault().MatchString(plain) || s.Expands.matches(plain)
+	expands := s.Bare && bareReference().MatchString(plain) || s.Defaults && withDefault().MatchString(plain) || s.Expands.matches(plain) ||
+		s.Openers == nil && s.Reference != "" && s.ownReference().MatchString(plain)
 	if s.takesReferencesIn(part) && expands || isValue && s.ValuesExpand.matches(plain) {
 		return fmt.Errorf("it would expand some text in %s, and has no escape for that; write a reference as ${NAME}, or pass the text in a variable", part)
 	}
@@ -100,8 +107,7 @@ func (h *Host) decodeText(part string, n *jsonc.Node) string {
 	text := n.Text
 	markForeign := func(found string) string { return foreignMark + found + foreignMark }
 	if s.takesReferencesIn(part) {
-		prefix, suffix, _ := strings.Cut(s.Reference, "X")
-		own := regexp.MustCompile(regexp.QuoteMeta(prefix) + "(" + variablePattern + ")" + regexp.QuoteMeta(suffix))
+		own := s.ownReference()
 		for _, placeholder := range h.dialect().Placeholders(n) {
 			replacement := markForeign(placeholder)
 			if own.MatchString(placeholder) {
