@@ -71,6 +71,17 @@ func accessForNew(folder fs.FileInfo, private fs.FileMode) *access {
 	return want
 }
 
+// executable returns the access with a run bit for all who may read. A nil access is a private file's.
+func (a *access) executable() *access {
+	if a == nil {
+		return &access{Mode: privateDir, UID: unchangedOwner, GID: unchangedOwner, inherits: true}
+	}
+	const readBits, readToRun = 0o444, 2
+	runnable := *a
+	runnable.Mode |= a.Mode & readBits >> readToRun
+	return &runnable
+}
+
 // accessIfNew is accessForNew for the folder that holds s.
 func (s site) accessIfNew(private fs.FileMode) (*access, error) {
 	folder, err := lstat(s.fs, s.parent().name)
@@ -133,7 +144,7 @@ func (s site) grant(file afero.File, want *access) error {
 		return plain(err)
 	}
 	have := accessOf(info)
-	if have.UID != want.UID || have.GID != want.GID {
+	if want.UID != unchangedOwner && (have.UID != want.UID || have.GID != want.GID) {
 		if err := s.chown(want); err != nil {
 			return fmt.Errorf("cannot keep its owner and group (%w); run petgen as the owner", plain(err))
 		}

@@ -26,6 +26,10 @@ type Work struct {
 	Changes []Change
 	// Keep exempts the run's backup from pruning. It is for a run that takes text of which there may be no other copy.
 	Keep bool
+	// Executable lists the paths that get their run bit.
+	Executable []string
+	// Finish makes the next run finish this one if it is killed half way. It is for files that must agree with each other.
+	Finish bool
 }
 
 // Receipt describes a run that is complete.
@@ -62,6 +66,10 @@ func (g *Guard) Do(ctx context.Context, work Work) (Receipt, error) {
 	}
 	t.record.Command = work.Command
 	t.record.Keep = work.Keep
+	t.record.Finish = work.Finish
+	for i, file := range t.record.Files {
+		t.record.Files[i].MadeExecutable = slices.Contains(work.Executable, file.Path)
+	}
 	t.record.CreatedRoot = len(g.created) > 0
 	if err := t.run(ctx); err != nil {
 		return Receipt{}, t.rollBack(err)

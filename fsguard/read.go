@@ -6,6 +6,7 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"runtime"
 	"slices"
 	"strings"
 	"syscall"
@@ -35,6 +36,8 @@ type File struct {
 	Real string // the absolute path, with links resolved
 	// Fixed marks a file that a followed link brings in from a place where it cannot be changed.
 	Fixed bool
+	// Executable is true too where files have no run bit.
+	Executable bool
 }
 
 // Read returns a regular file. One that is missing is no error.
@@ -43,7 +46,7 @@ func (g *Guard) Read(path string) (File, error) {
 		return File{}, err
 	}
 	s, state, err := g.read(path)
-	return File{State: state, Link: s.link, Real: s.real, Fixed: err == nil && s.isFixed()}, err
+	return File{State: state, Link: s.link, Real: s.real, Fixed: err == nil && s.isFixed(), Executable: s.isExecutable()}, err
 }
 
 func (g *Guard) read(path string) (site, State, error) { return g.readUpTo(path, g.limitOf(path)) }
@@ -133,4 +136,8 @@ func (s site) opened(use func(afero.File) error) error {
 	}
 	defer file.Close() //nolint:errcheck // A read-only handle.
 	return plain(use(file))
+}
+
+func (s site) isExecutable() bool {
+	return s.info != nil && (s.info.Mode()&0o100 != 0 || runtime.GOOS == "windows")
 }

@@ -35,7 +35,8 @@ type record struct {
 	Created     []folder `json:"createdFolders,omitempty"` // parents first
 	Emptied     []folder `json:"emptiedFolders,omitempty"` // to go if empty; deepest first
 	CreatedRoot bool     `json:"createdRoot,omitempty"`
-	Keep        bool     `json:"keep,omitempty"` // see Work.Keep
+	Keep        bool     `json:"keep,omitempty"`   // see Work.Keep
+	Finish      bool     `json:"finish,omitempty"` // see Work.Finish
 
 	// Undo marks the run of an undo. It cannot itself be undone, and is kept only when Forced.
 	Undo   bool `json:"undo,omitempty"`
@@ -62,6 +63,8 @@ type entry struct {
 	After  string  `json:"after"`
 	Access *access `json:"access,omitempty"`
 	Edit   *edit   `json:"edit,omitempty"`
+
+	MadeExecutable bool `json:"madeExecutable,omitempty"`
 }
 
 type folder struct {

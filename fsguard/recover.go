@@ -6,10 +6,12 @@ import (
 	"io/fs"
 	"slices"
 	"strings"
+
+	"petgen/internal/text"
 )
 
-// recover clears up after killed runs. It changes no file of the user's: each is wholly
-// old or wholly new, and the run in hand plans from what is there.
+// recover clears up after killed runs. Each file is wholly old or wholly new, and the run in hand plans from what is there.
+// Only a run that asked for it is finished first.
 func (g *Guard) recover() error {
 	runs, err := g.storedRuns()
 	if err != nil {
@@ -41,6 +43,11 @@ func (g *Guard) settle(run stored) error {
 	if err != nil {
 		return err
 	}
+	if r.Finish {
+		if err := g.finish(r); err != nil {
+			return err
+		}
+	}
 	changed := false
 	for _, file := range r.Files {
 		s, err := g.locate(file.Path)
@@ -68,16 +75,71 @@ func (g *Guard) settle(run stored) error {
 	return g.discard(run)
 }
 
-// sweep removes the temp files beside a file.
-func (s site) sweep() error {
+// finish completes a run that was killed after its first rename. By then all its temp files were on the disk.
+// A file that someone has changed since stays as it is.
+func (g *Guard) finish(r *record) error {
+	var waiting []entry
+	begun := false
+	for _, file := range r.Files {
+		_, state, err := g.read(file.Path)
+		switch {
+		case err != nil:
+		case state.hash() == file.Before:
+			waiting = append(waiting, file)
+		case state.hash() == file.After:
+			begun = true
+		}
+	}
+	for i := 0; begun && i < len(waiting); i++ {
+		if err := g.finishFile(waiting[i]); err != nil {
+			return text.InFile(waiting[i].Path, err)
+		}
+	}
+	return nil
+}
+
+func (g *Guard) finishFile(file entry) error {
+	defer g.unlockAllBut(1)
+	if err := g.lockFolders([]Change{{Path: file.Path}}); err != nil {
+		return err
+	}
+	s, state, err := g.read(file.Path)
+	switch {
+	case err != nil || state.hash() != file.Before:
+		return err
+	case file.After == "":
+		return s.remove()
+	}
+	temps, err := s.temps()
+	for _, temp := range temps {
+		temp.info, _ = lstat(temp.fs, temp.name) // one that cannot be read is not the one
+		if staged, _ := temp.read(g.limitOf(file.Path)); staged.hash() == file.After {
+			return errors.Join(plain(s.fs.Rename(temp.name, s.name)), s.parent().sync())
+		}
+	}
+	return err
+}
+
+// temps returns the temp files beside a file.
+func (s site) temps() ([]site, error) {
 	names, err := s.parent().list()
 	if errors.Is(err, fs.ErrNotExist) {
-		return nil
+		return nil, nil
 	}
+	var temps []site
 	for _, name := range names {
 		if strings.HasPrefix(name, s.tempPrefix()) && strings.HasSuffix(name, tempSuffix) {
-			err = errors.Join(err, s.parent().child(name).remove())
+			temps = append(temps, s.parent().child(name))
 		}
+	}
+	return temps, err
+}
+
+// sweep removes them.
+func (s site) sweep() error {
+	temps, err := s.temps()
+	for _, temp := range temps {
+		err = errors.Join(err, temp.remove())
 	}
 	return err
 }

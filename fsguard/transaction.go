@@ -149,6 +149,9 @@ func (t *transaction) stageOne(i int) error {
 	if err != nil {
 		return err
 	}
+	if t.record.Files[i].MadeExecutable {
+		want = want.executable()
+	}
 	t.temps[i] = s.temp()
 	return t.batch.create(t.temps[i], t.changes[i].After.Text, want)
 }

@@ -91,11 +91,11 @@ func (g *Guard) PlanUndo() (*Undo, error) {
 		return nil, fmt.Errorf("nothing to undo: no run is kept in %s", g.inStore(backupsDir).real)
 	}
 	for i, file := range slices.Backward(u.record.Files) {
-		_, now, err := g.read(file.Path)
+		s, now, err := g.read(file.Path)
 		if err != nil {
 			return nil, text.InFile(file.Path, err)
 		}
-		if now.hash() == file.Before {
+		if now.hash() == file.Before && (!file.MadeExecutable || !s.isExecutable()) {
 			continue // a killed run never got to it, or a killed undo did
 		}
 		before, err := g.readCopy(path.Join(u.stored.dir(), backupName(i, file.Path)), file.Before, g.limitOf(file.Path))
@@ -103,7 +103,7 @@ func (g *Guard) PlanUndo() (*Undo, error) {
 			return nil, err
 		}
 		u.Changes = append(u.Changes, Change{file.Path, now, before})
-		if now.hash() != file.After {
+		if now.hash() != file.After && now != before {
 			u.Drift = append(u.Drift, Change{file.Path, file.result(before), now})
 		}
 	}
@@ -160,13 +160,14 @@ func (u *Undo) mirror(r *record) {
 			r.Created[i] = u.record.Emptied[j]
 		}
 	}
-	earlier := map[string]*access{}
+	r.Finish = u.record.Finish
+	earlier := map[string]entry{}
 	for _, file := range u.record.Files {
-		earlier[file.Path] = file.Access
+		earlier[file.Path] = file
 	}
 	for i, file := range r.Files {
-		if file.Access == nil {
-			r.Files[i].Access = earlier[file.Path]
+		if old := earlier[file.Path]; file.Access == nil || old.MadeExecutable && old.Access != nil {
+			r.Files[i].Access = old.Access
 		}
 	}
 }

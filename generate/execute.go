@@ -12,6 +12,7 @@ import (
 
 	"petgen/internal/text"
 	"petgen/plan"
+	"petgen/plan/host"
 )
 
 const (
@@ -33,7 +34,7 @@ func (g *Generator) data(values plan.Values) map[string]any {
 			from = g.parameter(p.follows)
 		}
 		own := append([]string{}, values[from.Name]...)
-		if len(own) == 0 && from.Required && from.applies(values) || values.One(from.Name) == plan.WithheldValue {
+		if len(own) == 0 && from.Required && holds(from.when, values) || values.One(from.Name) == plan.WithheldValue {
 			own = []string{"<" + from.Name + ">"}
 		}
 		key := strings.ReplaceAll(p.Name, "-", "_")
@@ -51,9 +52,14 @@ func (g *Generator) data(values plan.Values) map[string]any {
 	return data
 }
 
-// execute runs every entry's template. One cannot be stopped, so past the deadline it is left behind.
-func (g *Generator) execute(ctx context.Context, values plan.Values) ([]string, error) {
+// execute runs the template of every entry that is wanted on a host. One cannot be stopped, so past the deadline it is left behind.
+func (b Bound) execute(ctx context.Context, h *host.Host, values plan.Values) ([]string, error) {
+	g := b.generator
 	data := g.data(values)
+	if g.format > 1 {
+		data["host"] = h.Name
+		data["global"] = b.target.Scope.Global
+	}
 	outputs := make([]string, len(g.entries))
 	done := make(chan error, 1)
 	var running atomic.Int32
@@ -61,7 +67,9 @@ func (g *Generator) execute(ctx context.Context, values plan.Values) ([]string, 
 		var err error
 		for i := 0; i < len(outputs) && err == nil; i++ {
 			running.Store(int32(i))
-			outputs[i], err = g.executeOne(g.entries[i].template, data)
+			if e := g.entries[i]; e.isFor(h) && holds(e.when, values) {
+				outputs[i], err = g.executeOne(e.template, data)
+			}
 		}
 		done <- err
 	}()

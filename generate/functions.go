@@ -9,6 +9,7 @@ import (
 
 	"github.com/Masterminds/sprig/v3"
 
+	"petgen/plan/host"
 	"petgen/plan/jsonc"
 	"petgen/plan/opencode"
 	"petgen/speech"
@@ -24,7 +25,7 @@ const sprigAllowed = `
 	dict get hasKey base dir ext toString atoi add sub mul div semverCompare b64enc sha256sum`
 
 var functions = sync.OnceValue(func() template.FuncMap {
-	offered := template.FuncMap{"json": toJSON, "joinPath": joinPath, "speechRules": speech.Rules, "sayRules": speech.SayRules}
+	offered := template.FuncMap{"json": toJSON, "joinPath": joinPath, "speechRules": speech.Rules, "sayRules": speech.SayRules, "shellQuote": host.ShellQuote}
 	all := sprig.TxtFuncMap()
 	for name := range strings.FieldsSeq(sprigAllowed) {
 		offered[name] = all[name]

@@ -1,19 +1,18 @@
-// Package generate turns a generator and its parameters into the entries that should be on disk.
+// Package generate turns a generator and its parameters into the pieces that should be on disk, for each host.
 //
 // A generator is a folder: a manifest.jsonc and templates. See docs/writing-a-generator.md.
 // Nothing here touches the disk, the network or the environment.
 package generate
 
 import (
-	"embed"
 	"fmt"
-	"io/fs"
 	"path"
 	"slices"
 	"strings"
 	"text/template"
 
 	"petgen/plan"
+	"petgen/plan/host"
 	"petgen/plan/opencode"
 	"petgen/templates"
 )
@@ -26,15 +25,47 @@ type Generator struct {
 	// Tools lists what the MCP server of each entry so named must offer.
 	Tools map[string][]string
 
+	// Source says where the generator was loaded from, if that is a folder or a repository. Whoever loads it may set it.
+	Source Source
+
+	format    int
 	builtin   bool
 	manifest  string // its path, for errors
 	entries   []entry
 	templates *template.Template
 }
 
+// Source is a folder's absolute path, or a repository with the commit that was taken from it.
+type Source struct{ Folder, Repository, Commit string }
+
+// entry is one item of a manifest. For a neutral kind, Key is the name under which a host has it.
 type entry struct {
 	plan.Entry
-	template string // "" for an element that is a file's path
+	template string // "" for an element that is a file's path, and for a copy
+
+	hosts, except []string
+	when          plan.Values
+	config        string // the file of a member or an element, if it is not OpenCode's config
+	from          string
+	assets        []asset
+	executable    bool
+	stamped       bool
+
+	event       string
+	local       bool
+	interpreter string
+	isHandler   bool // the template gives a host's own handler, and not a script
+}
+
+// Format returns the format of the generator's manifest.
+func (g *Generator) Format() int { return g.format }
+
+// IsBuiltin reports whether the generator comes with petgen.
+func (g *Generator) IsBuiltin() bool { return g.builtin }
+
+// IsFor reports whether any entry is meant for a host.
+func (g *Generator) IsFor(h *host.Host) bool {
+	return slices.ContainsFunc(g.entries, func(e entry) bool { return e.isFor(h) })
 }
 
 // Builtins lists the names of the built-in generators.
@@ -87,54 +118,40 @@ func (g *Generator) parameter(name string) *Parameter {
 	return nil
 }
 
-// Entries says where an instance's pieces live. With plan.Instance for a name, they stand for every instance.
+// Entries says where an instance's pieces live in OpenCode. With plan.Instance for a name, they stand for every instance.
+// It leaves out what only format 2 can say; For covers that too.
 func (g *Generator) Entries(instance string) []plan.Entry {
-	entries := make([]plan.Entry, len(g.entries))
-	for i, e := range g.entries {
-		entries[i] = e.Named(instance)
-		entries[i].Accepts = func(name, value string) bool {
-			p := g.parameter(name)
-			if p == nil || p.Type == Identity && instance != plan.Instance && value != instance {
-				return false
-			}
-			return p.fault(value) == ""
-		}
+	entries := []plan.Entry{}
+	for _, e := range g.ofOpenCode().entriesOf(instance) {
+		entries = append(entries, e.Entry)
 	}
 	return entries
 }
 
-// Pieces is Entries for a scope, as a plan takes them. They are not rendered.
-func (g *Generator) Pieces(scope opencode.Scope, instance string) []plan.Piece {
-	layout := plan.OpenCode(scope)
-	var pieces []plan.Piece
-	for _, e := range g.Entries(instance) {
-		pieces = append(pieces, e.Piece(layout))
-	}
-	return pieces
+// ofOpenCode returns the generator with just the entries that format 1 could have.
+func (g *Generator) ofOpenCode() *Generator {
+	h := forOpenCode(opencode.Scope{}).Hosts[0]
+	part := *g
+	part.entries = slices.DeleteFunc(slices.Clone(g.entries), func(e entry) bool {
+		tellsItself := e.Kind == plan.Block || e.Kind == plan.WholeFile && e.stamped || e.InConfig() && (e.File != "" || e.Match != nil)
+		return !tellsItself || !e.isFor(h) || e.config != "" || e.when != nil
+	})
+	return &part
 }
 
-//go:embed scaffold
-var scaffold embed.FS
-
-// Scaffold returns the files of a small working generator, by name, for a folder of the given name.
-func Scaffold(folder string) (map[string]string, error) {
-	name := strings.Trim(strings.Map(func(r rune) rune {
-		if strings.ContainsRune(nameAlphabet, r) {
-			return r
+func (g *Generator) entriesOf(instance string) []entry {
+	isValid := func(name, value string) bool {
+		p := g.parameter(name)
+		if p == nil || p.Type == Identity && instance != plan.Instance && value != instance {
+			return false
 		}
-		return '-'
-	}, strings.ToLower(folder)), "-_")
-	files := map[string]string{}
-	err := fs.WalkDir(scaffold, "scaffold", func(file string, d fs.DirEntry, err error) error {
-		if err != nil || d.IsDir() {
-			return err
-		}
-		content, err := scaffold.ReadFile(file)
-		files[d.Name()] = string(content)
-		if isName(name) && !slices.Contains(Builtins(), name) {
-			files[d.Name()] = strings.Replace(string(content), "my-generator", name, 1)
-		}
-		return err
-	})
-	return files, err
+		return p.fault(value) == ""
+	}
+	entries := slices.Clone(g.entries)
+	for i, e := range entries {
+		entries[i].Entry = e.Named(instance)
+		entries[i].Accepts = isValid
+		entries[i].config = strings.ReplaceAll(e.config, plan.Instance, instance)
+	}
+	return entries
 }

@@ -1,7 +1,9 @@
 package generate
 
 import (
+	"errors"
 	"fmt"
+	"io/fs"
 	"path"
 	"slices"
 	"strings"
@@ -12,25 +14,39 @@ import (
 	"petgen/plan/jsonc"
 )
 
-const (
-	manifestName   = "manifest.jsonc"
-	manifestFormat = "1"
-)
+const manifestName = "manifest.jsonc"
 
 // Load reads a generator. read returns a file of its folder; dir is that folder as errors should name it.
+// It cannot copy a folder; LoadFS can.
 func Load(dir string, read func(name string) (string, error)) (*Generator, error) {
-	manifest := path.Join(dir, manifestName)
-	src, err := read(manifestName)
+	return loadFrom(dir, readFunc(read))
+}
+
+// LoadFS reads the generator at the top of a file system, such as an embed.FS. dir is its name in errors.
+func LoadFS(dir string, files fs.FS) (*Generator, error) {
+	return loadFrom(dir, &fsFolder{fs: files, entries: map[string][]fs.DirEntry{}})
+}
+
+func loadFrom(dir string, from folder) (*Generator, error) {
+	file, err := from.read(manifestName)
 	if err != nil {
-		return nil, text.InFile(manifest, err)
+		return nil, text.InFile(path.Join(dir, manifestName), err)
 	}
+	return loadManifest(dir, from, file.content)
+}
+
+func loadManifest(dir string, from folder, src string) (*Generator, error) {
+	manifest := path.Join(dir, manifestName)
 	doc, err := jsonc.Parse(src)
 	if err != nil {
 		return nil, text.InFile(manifest, err)
 	}
-	l := &loader{g: &Generator{manifest: manifest, Tools: map[string][]string{}, templates: newTemplateSet()}, dir: dir, read: read}
+	l := &loader{g: &Generator{manifest: manifest, Tools: map[string][]string{}, templates: newTemplateSet()}, dir: dir, folder: from}
 	root := (&source{doc: doc}).object(doc.Root)
 	l.manifest(root)
+	if fault, ok := errors.AsType[*text.Error](root.err); ok && fault.File != "" {
+		return nil, fault
+	}
 	if root.err != nil {
 		return nil, text.InFile(manifest, root.err)
 	}
@@ -45,7 +61,7 @@ func Load(dir string, read func(name string) (string, error)) (*Generator, error
 type loader struct {
 	g         *Generator
 	dir       string
-	read      func(name string) (string, error)
+	folder    folder
 	templates []templateFile
 }
 
@@ -53,8 +69,10 @@ type templateFile struct{ name, src string }
 
 func (l *loader) manifest(f *fields) {
 	format := f.get("format")
-	f.check(format.Is(jsonc.Scalar) && format.Text == manifestFormat, "format",
-		"must be "+manifestFormat+"; a higher one needs a newer petgen")
+	if format.Is(jsonc.Scalar) {
+		l.g.format = map[string]int{"1": 1, "2": 2}[format.Text]
+	}
+	f.check(l.g.format != 0, "format", "must be 1 or 2; a higher one needs a newer petgen")
 	l.g.Name, l.g.Description = f.name("name"), f.text("description")
 
 	parameters := f.objects("parameters")
@@ -68,12 +86,16 @@ func (l *loader) manifest(f *fields) {
 		l.template(f, "include", file)
 	}
 	for _, object := range f.objects("entries") {
-		l.g.entries = append(l.g.entries, l.entry(object))
+		if l.g.format == 1 {
+			l.g.entries = append(l.g.entries, l.entryOfFormat1(object))
+		} else {
+			l.g.entries = append(l.g.entries, l.entryOfFormat2(object)...)
+		}
 	}
 	f.done()
 	f.check(len(l.g.entries) > 0, "entries", "must hold at least one entry")
 	f.check(l.g.Identity() == nil || !slices.ContainsFunc(l.g.entries, func(e entry) bool {
-		return e.Kind != plan.Element && !strings.Contains(e.Key+e.File+e.Markers.Start, plan.Instance)
+		return e.Kind != plan.Element && !e.isHandler && !strings.Contains(e.Key+e.File+e.config+e.Markers.Start, plan.Instance)
 	}), "entries", "must each have "+plan.Instance+" in their key, file or start, so that instances stay apart")
 }
 
@@ -83,9 +105,11 @@ func (l *loader) template(f *fields, key, file string) string {
 	if f.err != nil {
 		return ""
 	}
-	src, err := l.read(file)
+	src, err := l.folder.read(file)
 	f.check(err == nil, key, fmt.Sprintf("names %s, which cannot be read: %v", file, err))
 	name := path.Join(l.dir, file)
-	l.templates = append(l.templates, templateFile{name, src})
+	if !slices.ContainsFunc(l.templates, func(t templateFile) bool { return t.name == name }) {
+		l.templates = append(l.templates, templateFile{name, src.content})
+	}
 	return name
 }

@@ -9,12 +9,13 @@ import (
 	"petgen/internal/safepath"
 	"petgen/plan"
 	"petgen/plan/block"
+	"petgen/plan/host"
 	"petgen/plan/opencode"
 	"petgen/plan/stamp"
 )
 
-func (l *loader) entry(f *fields) entry {
-	var e entry
+func (l *loader) entryOfFormat1(f *fields) entry {
+	e := entry{hosts: []string{host.OpenCode}}
 	e.Name = f.name("name")
 	e.Kind = oneOf(f, "kind", "", plan.Member, plan.Element, plan.Block, plan.WholeFile)
 	f.check(e.Kind != "", "kind", "is required: member, element, block or file")
@@ -33,10 +34,11 @@ func (l *loader) entry(f *fields) entry {
 			e.File = l.file(f)
 		}
 	case plan.Block:
-		e.File, e.Markers = l.file(f), block.Markers{Start: l.marker(f, "start"), End: l.marker(f, "end")}
-		f.check(e.Markers.Start != e.Markers.End, "end", `must differ from "start"`)
+		e.File = l.file(f)
+		e.Markers = l.markers(f)
 	case plan.WholeFile:
 		e.File = l.file(f)
+		e.stamped = true
 		f.check(stamp.Supports(e.File), "file", "must be of a type that has comments, such as .js, .ts, .md, .sh or .yaml")
 	}
 	if e.Kind != plan.Element || e.File == "" {
@@ -76,6 +78,12 @@ func (l *loader) file(f *fields) string {
 	f.check(err == nil, "file", fmt.Sprint("is not allowed: ", err))
 	f.check(!opencode.IsConfigName(strings.ToLower(path.Base(file))), "file", "is a config; edit it with a member or an element")
 	return file
+}
+
+func (l *loader) markers(f *fields) block.Markers {
+	markers := block.Markers{Start: l.marker(f, "start"), End: l.marker(f, "end")}
+	f.check(markers.Start != markers.End, "end", `must differ from "start"`)
+	return markers
 }
 
 func (l *loader) marker(f *fields, key string) string {

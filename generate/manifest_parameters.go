@@ -5,19 +5,29 @@ import (
 	"strings"
 
 	"petgen/internal/safepath"
+	"petgen/plan/host"
 	"petgen/plan/opencode"
 )
 
 // commonFlags are petgen's own, which work anywhere on a command line.
 var commonFlags = []string{"dir", "cwd", "dry-run", "check", "force", "json", "global", "follow-symlinks", "recursive", "probe", "list", "help", "h"}
 
+// laterFlags are petgen's own too, and the names that templates of format 2 see. A format 1 parameter may be older than these.
+var laterFlags = []string{"host", "all", "save", "update", "yes", "skill"}
+
 func (l *loader) parameter(f *fields) *Parameter {
+	types := []Type{Text, Choice, Switch, ID, Identity, Version, Workspace, Kept}
+	taken := commonFlags
+	if l.g.format > 1 {
+		types = append(types, Secret)
+		taken = slices.Concat(commonFlags, laterFlags)
+	}
 	p := &Parameter{
 		Name: f.name("name"),
-		Type: oneOf(f, "type", Text, Text, Choice, Switch, ID, Identity, Version, Workspace, Kept),
+		Type: oneOf(f, "type", Text, types...),
 		Help: f.text("help"),
 	}
-	f.check(!strings.Contains(p.Name, "_") && !strings.HasPrefix(p.Name, "no-") && !slices.Contains(commonFlags, p.Name), "name",
+	f.check(!strings.Contains(p.Name, "_") && !strings.HasPrefix(p.Name, "no-") && !slices.Contains(taken, p.Name), "name",
 		"cannot be a flag: it must have no _, not start with no-, and be none of petgen's own")
 	f.check(l.g.parameter(p.Name) == nil, "name", "is used twice")
 
@@ -55,7 +65,11 @@ func (l *loader) parameter(f *fields) *Parameter {
 	if p.Type != Identity && p.Type != Kept {
 		p.when = f.values("when", l.g)
 	}
+	if l.g.format > 1 {
+		p.hosts = hostNames(f, "hosts")
+	}
 	f.done()
+	f.check(p.Type != Secret || p.Default == nil || host.IsReference(p.Default[0]), "default", "must be a reference such as ${KEY} for a secret")
 	f.check((p.Repeat || len(p.Default) <= 1) && !slices.ContainsFunc(p.Default, func(value string) bool { return p.fault(value) != "" }),
 		"default", "is not valid; the parameter accepts "+p.Accepts())
 	f.check(p.Type != Identity || p.Required || p.Default != nil, "default", `or "required" must be given for an identity`)

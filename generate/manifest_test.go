@@ -37,7 +37,7 @@ func TestMistakesAreReportedWithFileAndLine(t *testing.T) {
 		return manifest("", `{"name": "e", "kind": "member", "in": "mcp", "key": "k", "template": "t"`+rest+`}`)
 	}
 	for src, want := range map[string]string{
-		`{"format": 2}`: `:1:2: "format" must be 1`,
+		`{"format": 3}`: `:1:2: "format" must be 1`,
 		`{"name": "g"}`: `:1:1: "format" must be 1`,
 		"{\n\"a\" 1}":   `:2:5: expected a colon`,
 		"[]":            `:1:1: expected an object`,

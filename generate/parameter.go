@@ -12,6 +12,7 @@ import (
 	"github.com/Masterminds/semver/v3"
 
 	"petgen/plan"
+	"petgen/plan/host"
 	"petgen/plan/opencode"
 )
 
@@ -28,6 +29,7 @@ const (
 	Version   Type = "version"   // of an npm package
 	Workspace Type = "workspace" // a folder that holds a package
 	Kept      Type = "kept"      // read from disk and written back; it has no flag
+	Secret    Type = "secret"    // a reference to a variable, or a literal that may stand only in a config
 )
 
 // Latest is the value of a Version flag that asks npm.
@@ -56,6 +58,7 @@ type Parameter struct {
 	refuses  *regexp.Regexp // values that may be installed, but that generate does not write
 	reserved []string
 	when     plan.Values
+	hosts    []string // the only ones that it matters to
 	follows  string   // Version: the version that it moves with
 	until    []string // Kept: the flags that replace it
 	marker   string   // Workspace: the package.json that marks one
@@ -93,7 +96,7 @@ func (e *UsageError) Error() string { return e.Message }
 
 // Clearable reports whether the parameter may have no value, so that a --no- flag makes sense.
 func (p *Parameter) Clearable() bool {
-	return (p.Type == Text || p.Type == Choice || p.Type == ID) && !p.Required && p.Default == nil
+	return (p.Type == Text || p.Type == Choice || p.Type == ID || p.Type == Secret) && !p.Required && p.Default == nil
 }
 
 // Accepts describes the values that the parameter takes.
@@ -107,6 +110,8 @@ func (p *Parameter) Accepts() string {
 		return nameRule
 	case p.Type == Version:
 		return "an exact version such as 1.2.3, or latest"
+	case p.Type == Secret:
+		return "a reference to a variable, such as '${KEY}', or the secret itself"
 	case p.Type == Workspace:
 		return "a folder that holds " + p.marker
 	case p.pattern != nil:
@@ -139,6 +144,9 @@ func (p *Parameter) checkFlag(values []string) error {
 func (p *Parameter) refuse(value, fault string) error {
 	if fault == "" {
 		return nil
+	}
+	if p.Type == Secret {
+		return &UsageError{Message: fmt.Sprintf("--%s %s; it accepts %s", p.Name, fault, p.Accepts())}
 	}
 	return &UsageError{Message: fmt.Sprintf("--%s: %q %s; it accepts %s", p.Name, value, fault, p.Accepts())}
 }
@@ -179,12 +187,17 @@ func isName(s string) bool {
 	return s != "" && len(s) <= 64 && s[0] != '-' && s[0] != '_' && strings.Trim(s, nameAlphabet) == ""
 }
 
-// applies reports whether the parameter's condition holds.
-func (p *Parameter) applies(values plan.Values) bool {
-	for name := range p.when {
-		if values.One(name) != p.when.One(name) {
+// holds reports whether a condition on parameters is met.
+func holds(when, values plan.Values) bool {
+	for name := range when {
+		if values.One(name) != when.One(name) {
 			return false
 		}
 	}
 	return true
+}
+
+// IsLiteralSecret reports whether values give the parameter a secret itself, known or withheld, and not a reference to one.
+func (p *Parameter) IsLiteralSecret(values plan.Values) bool {
+	return p.Type == Secret && values.One(p.Name) != "" && !host.IsReference(values.One(p.Name))
 }

@@ -1,6 +1,7 @@
 package generate
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -8,34 +9,57 @@ import (
 
 	"petgen/internal/text"
 	"petgen/plan"
+	"petgen/plan/host"
 	"petgen/plan/opencode"
 )
 
 // Refusal says why the pieces that were rendered from values must not be written.
 // It is for installing only: whatever an earlier petgen wrote can still be looked at and removed.
-func (g *Generator) Refusal(ctx context.Context, scope opencode.Scope, values, installed plan.Values, pieces []plan.Piece) error {
-	if err := g.Missing(ctx, values); err != nil {
+func (b Bound) Refusal(ctx context.Context, values, installed plan.Values, pieces []plan.Piece) error {
+	if err := b.Missing(ctx, values); err != nil {
 		return err
 	}
-	if err := g.needsWithheld(ctx, scope, pieces, installed); err != nil {
+	if err := b.needsWithheld(ctx, pieces, installed); err != nil {
 		return err
 	}
-	for _, p := range g.Parameters {
+	for _, p := range b.generator.Parameters {
 		if err := p.refusal(values[p.Name], installed[p.Name]); err != nil {
 			return err
 		}
 	}
-	for i, p := range pieces {
-		if first, _, _ := strings.Cut(p.File, "/"); looksExpandable(first, p.File) {
-			return &text.Error{File: g.manifest, Cause: fmt.Sprintf(
-				"%q would make a folder named %s, since a path is relative to the project and is not expanded; use --global for the user's own config",
-				p.File, first)}
-		}
-		if p.Kind != plan.Member || !opencode.MCP.Is(p.In) {
+	return b.Mistake(pieces)
+}
+
+// Mistake is the part of Refusal that is the generator's own fault.
+func (b Bound) Mistake(pieces []plan.Piece) error {
+	for _, p := range pieces {
+		if p.Want == nil {
 			continue
 		}
+		file := cmp.Or(p.Site.File, p.Site.Lists)
+		if first, _, _ := strings.Cut(file, "/"); looksExpandable(first, file) {
+			return &text.Error{File: b.generator.manifest, Cause: fmt.Sprintf(
+				"%q would make a folder named %s, since a path is relative to the project and is not expanded; use --global for the user's own config",
+				file, first)}
+		}
+		if err := checkServer(p); err != nil {
+			return &text.Error{File: p.Source, Line: 1, Cause: err.Error()}
+		}
+	}
+	return nil
+}
+
+func checkServer(p plan.Piece) error {
+	switch {
+	case p.Site.Among == host.AmongServers:
+		// A server with a withheld part was checked when that was given.
+		server, _, withheld := host.ParseServer(p.Want.Value)
+		if err := server.Check(); err != nil && withheld == nil {
+			return fmt.Errorf("this server is not valid: %w", err)
+		}
+	case p.Kind == plan.Member && p.Site.File == "" && opencode.MCP.Is(p.In):
 		if err := opencode.CheckServer(p.Want.Value); err != nil {
-			return &text.Error{File: g.entries[i].template, Cause: "OpenCode would not take this server: " + err.Error()}
+			return fmt.Errorf("OpenCode would not take this server: %w", err)
 		}
 	}
 	return nil

@@ -5,17 +5,14 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
 
-	"petgen/internal/text"
 	"petgen/plan"
-	"petgen/plan/jsonc"
 	"petgen/plan/opencode"
 )
 
 // Render returns the content of each of the Entries. A required parameter without a value shows as <name>.
 func (g *Generator) Render(ctx context.Context, scope opencode.Scope, values plan.Values) ([]plan.Content, error) {
-	pieces, err := g.RenderPieces(ctx, scope, values)
+	pieces, _, err := g.ofOpenCode().For(forOpenCode(scope)).Render(ctx, values)
 	var contents []plan.Content
 	for _, p := range pieces {
 		contents = append(contents, *p.Want)
@@ -23,81 +20,88 @@ func (g *Generator) Render(ctx context.Context, scope opencode.Scope, values pla
 	return contents, err
 }
 
-// RenderPieces returns the Pieces with their content. A required parameter without a value shows as <name>.
-func (g *Generator) RenderPieces(ctx context.Context, scope opencode.Scope, values plan.Values) ([]plan.Piece, error) {
-	r := renderer{g, ctx, scope}
-	pieces, err := r.unstamped(values)
-	if err != nil {
-		return nil, err
-	}
-	if err := r.markWithheld(pieces, values); err != nil {
-		return nil, err
-	}
-	return pieces, r.stamp(pieces, values)
+// Missing returns a UsageError for the first required parameter that has no value, and that the Entries depend on.
+func (g *Generator) Missing(ctx context.Context, values plan.Values, of ...Type) error {
+	return g.ofOpenCode().For(forOpenCode(opencode.Scope{})).Missing(ctx, values, of...)
 }
 
-// renderer renders one generator in one scope, as often as it takes to learn what depends on a parameter.
+// Render returns the Pieces with their content. A required parameter without a value shows as <name>.
+// A piece whose condition does not hold, or whose value its host cannot express, is Retired.
+func (b Bound) Render(ctx context.Context, values plan.Values) ([]plan.Piece, []Skip, error) {
+	r := renderer{b.generator, b, ctx}
+	pieces, skips, err := r.render(values)
+	if err != nil {
+		return nil, nil, err
+	}
+	for _, step := range []func([]plan.Piece, plan.Values) error{r.markWithheld, r.markSecrets, r.stamp} {
+		if err := step(pieces, values); err != nil {
+			return nil, nil, err
+		}
+	}
+	return pieces, skips, nil
+}
+
+// renderer renders one generator for one target, as often as it takes to learn what depends on a parameter.
 type renderer struct {
 	*Generator
+	bound Bound
 	ctx   context.Context
-	scope opencode.Scope
 }
 
+// unstamped returns the same pieces for any values, so that two renderings can be compared.
 func (r renderer) unstamped(values plan.Values) ([]plan.Piece, error) {
-	outputs, err := r.execute(r.ctx, values)
-	if err != nil {
-		return nil, err
-	}
-	pieces := r.Pieces(r.scope, r.Instance(values))
-	for i := range pieces {
-		pieces[i].Want, err = r.content(pieces[i], r.entries[i].template, outputs[i])
-		if err != nil {
-			return nil, err
-		}
-	}
-	return pieces, nil
+	pieces, _, err := r.render(values)
+	return pieces, err
 }
 
-func (r renderer) content(p plan.Piece, template, output string) (*plan.Content, error) {
-	if template == "" {
-		return &plan.Content{Value: jsonc.NewString(r.scope.Reference(p.File))}, nil
-	}
-	if !p.InConfig() {
-		output = text.Normalize(output)
-		if output != "" && !strings.HasSuffix(output, "\n") {
-			output += "\n"
+func (r renderer) render(values plan.Values) (pieces []plan.Piece, skips []Skip, err error) {
+	entries := r.entriesOf(r.Instance(values))
+	for _, h := range r.bound.target.Hosts {
+		outputs, err := r.bound.execute(r.ctx, h, values)
+		if err != nil {
+			return nil, nil, err
 		}
-		return &plan.Content{Text: output}, nil
+		for i, e := range entries {
+			wanted := holds(e.when, values)
+			parts, lack := r.bound.lower(e, h)
+			if lack != nil && wanted {
+				skips = append(skips, Skip{h.Name, e.Name, lack})
+			}
+			for _, p := range parts {
+				if wanted {
+					p.Want, err = p.content(outputs[i])
+				}
+				if isInexpressible(err) {
+					skips = append(skips, Skip{h.Name, e.Name, err})
+					err = nil
+				}
+				if err != nil {
+					return nil, nil, err
+				}
+				p.Retired = p.Want == nil
+				pieces = append(pieces, p.Piece)
+			}
+		}
 	}
-	doc, err := opencode.Dialect().Parse(output)
-	if err == nil && doc.Blank {
-		err = &text.Error{Line: 1, Cause: "there is no value"}
-	}
-	if err != nil {
-		fault := text.InFile(template, err)
-		fault.Cause = "the output is not JSON at this line of it: " + fault.Cause
-		return nil, fault
-	}
-	slot := opencode.Slot(p.In)
-	return &plan.Content{Value: slot.Encode(slot.Decode(doc.Root), nil)}, nil
+	return pieces, skips, nil
 }
 
 // Missing returns a UsageError for the first required parameter that has no value, and that the output depends on.
-func (g *Generator) Missing(ctx context.Context, values plan.Values, of ...Type) error {
-	for _, p := range g.Parameters {
-		if !p.Required || len(values[p.Name]) > 0 || !p.applies(values) || len(of) > 0 && !slices.Contains(of, p.Type) {
+func (b Bound) Missing(ctx context.Context, values plan.Values, of ...Type) error {
+	for _, p := range b.generator.Parameters {
+		if !p.Required || len(values[p.Name]) > 0 || !holds(p.when, values) || len(of) > 0 && !slices.Contains(of, p.Type) {
 			continue
 		}
-		without, withoutErr := g.execute(ctx, values)
-		with, withErr := g.execute(ctx, g.Varied(values, p))
-		if err := context.Cause(ctx); err != nil {
-			return err
-		}
-		if withoutErr != nil && withErr != nil && withoutErr.Error() == withErr.Error() {
-			continue // the template fails for another reason
-		}
-		if withoutErr != nil || withErr != nil || !slices.Equal(without, with) {
-			return p.Missing()
+		for _, h := range b.target.Hosts {
+			without, withoutErr := b.execute(ctx, h, values)
+			with, withErr := b.execute(ctx, h, b.generator.Varied(values, p))
+			if err := context.Cause(ctx); err != nil {
+				return err
+			}
+			failsAnyway := withoutErr != nil && withErr != nil && withoutErr.Error() == withErr.Error()
+			if !failsAnyway && (withoutErr != nil || withErr != nil || !slices.Equal(without, with)) {
+				return p.Missing()
+			}
 		}
 	}
 	return nil

@@ -21,6 +21,8 @@ type Outside struct {
 	Read func(name string) (content string, exists bool)
 	// Published returns a package's latest version, and all of them.
 	Published func(pkg string) (latest string, all []string, err error)
+	// Hosts names those of the run. Without any, every parameter matters.
+	Hosts []string
 }
 
 type resolver struct {
@@ -70,6 +72,10 @@ func (g *Generator) AsksRegistry(flags plan.Values) bool {
 	return slices.ContainsFunc(g.Parameters, func(p *Parameter) bool { return p.Type == Version && flags.One(p.Name) == Latest })
 }
 
+func (r *resolver) matters(p *Parameter) bool {
+	return p.hosts == nil || r.outside.Hosts == nil || slices.ContainsFunc(p.hosts, func(name string) bool { return slices.Contains(r.outside.Hosts, name) })
+}
+
 func (r *resolver) given(name string) bool { return r.flags[name] != nil }
 
 // changes reports whether a flag asks for something other than what is installed. A list is a set.
@@ -83,7 +89,7 @@ func (r *resolver) note(format string, args ...any) {
 
 func (r *resolver) choose(p *Parameter) error {
 	switch {
-	case !p.applies(r.values):
+	case !holds(p.when, r.values):
 		for name := range p.when {
 			if r.given(p.Name) && r.values.One(name) != p.when.One(name) {
 				return &UsageError{Message: fmt.Sprintf("--%s applies only with --%s %s", p.Name, name, p.when.One(name))}
@@ -114,7 +120,7 @@ func (r *resolver) choose(p *Parameter) error {
 
 // findWorkspace looks at the disk, and so is for built-in generators only. Others take the flag as it is.
 func (r *resolver) findWorkspace(p *Parameter) error {
-	if p.Type != Workspace || !p.applies(r.values) || !r.g.builtin || r.outside.Read == nil {
+	if p.Type != Workspace || !holds(p.when, r.values) || !r.g.builtin || r.outside.Read == nil {
 		return nil
 	}
 	read := func(dir, name string) (string, bool) { return r.outside.Read(filepath.Join(dir, name)) }
@@ -133,7 +139,7 @@ func (r *resolver) findWorkspace(p *Parameter) error {
 	}
 	r.values[p.Name] = []string{dir}
 	if _, built := read(dir, p.build); !built {
-		r.note("the workspace is not built: %s is missing, and OpenCode cannot start it until it is there", joinPath(dir, p.build))
+		r.note("the workspace is not built: %s is missing, and no agent can start it until it is there", joinPath(dir, p.build))
 	}
 	var manifest struct{ Version string }
 	if version := r.g.parameter(p.supplies); version != nil && len(r.values[p.supplies]) == 0 &&
@@ -179,7 +185,7 @@ func (r *resolver) keep(p *Parameter) error {
 // confirmPublished makes sure, once npm is asked anyway, that no new pin names a version that does not exist.
 func (r *resolver) confirmPublished(p *Parameter) error {
 	version := r.values.One(p.Name)
-	if p.Type != Version || version == "" || !r.g.AsksRegistry(r.flags) || version == r.installed.One(p.Name) {
+	if p.Type != Version || !r.matters(p) || version == "" || !r.g.AsksRegistry(r.flags) || version == r.installed.One(p.Name) {
 		return nil
 	}
 	newest, all, err := r.outside.published(p.Package)
@@ -190,7 +196,7 @@ func (r *resolver) confirmPublished(p *Parameter) error {
 }
 
 func (r *resolver) remark(p *Parameter) error {
-	if p.Type != Version {
+	if p.Type != Version || !r.matters(p) {
 		return nil
 	}
 	version, err := semver.StrictNewVersion(r.values.One(p.Name))

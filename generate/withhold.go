@@ -2,13 +2,14 @@ package generate
 
 import (
 	"context"
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
 
+	"petgen/internal/text"
 	"petgen/plan"
 	"petgen/plan/jsonc"
-	"petgen/plan/opencode"
 	"petgen/plan/stamp"
 )
 
@@ -17,7 +18,7 @@ import (
 
 // stamp adds its stamp to each whole file.
 func (r renderer) stamp(pieces []plan.Piece, values plan.Values) error {
-	if !slices.ContainsFunc(pieces, func(p plan.Piece) bool { return p.Kind == plan.WholeFile }) {
+	if !slices.ContainsFunc(pieces, isStamped) {
 		return nil
 	}
 	stamped := make([]plan.Values, len(pieces))
@@ -30,7 +31,7 @@ func (r renderer) stamp(pieces []plan.Piece, values plan.Values) error {
 		}
 	}
 	for i, piece := range pieces {
-		if piece.Kind != plan.WholeFile {
+		if !isStamped(piece) {
 			continue
 		}
 		content, err := stamp.Stamp{Generator: r.Name, Parameters: stamped[i]}.Add(piece.File, piece.Want.Text)
@@ -42,8 +43,17 @@ func (r renderer) stamp(pieces []plan.Piece, values plan.Values) error {
 	return nil
 }
 
+func isStamped(p plan.Piece) bool { return p.Kind == plan.WholeFile && !p.Unstamped && p.Want != nil }
+
 // withholders returns the indexes of the pieces whose stamps leave out a parameter's value.
 func (r renderer) withholders(pieces []plan.Piece, values plan.Values, p *Parameter) []int {
+	if p.IsLiteralSecret(values) {
+		all := make([]int, len(pieces))
+		for i := range all {
+			all[i] = i
+		}
+		return all
+	}
 	isFreeText := p.Type == Text || p.Type == ID || p.Type == Kept
 	if !isFreeText || len(values[p.Name]) == 0 || slices.Equal(values[p.Name], p.Default) {
 		return nil
@@ -63,7 +73,7 @@ func (r renderer) withholders(pieces []plan.Piece, values plan.Values, p *Parame
 		switch {
 		case !uses(i):
 			independent = append(independent, i)
-		case piece.Kind == plan.WholeFile, readsIt, err != nil && piece.InConfig():
+		case isStamped(piece), readsIt, err != nil && piece.InConfig():
 			standsElsewhere = true
 		}
 	}
@@ -82,6 +92,9 @@ func (r renderer) onlyPrintedInConfig(pieces []plan.Piece, values plan.Values, p
 		return false
 	}
 	for i, piece := range pieces {
+		if piece.Want == nil || later[i].Want == nil {
+			continue
+		}
 		if piece.Want.Text != later[i].Want.Text || piece.InConfig() && !plan.Fits(later[i].Want.Value, piece.Want.Value) {
 			return false
 		}
@@ -104,6 +117,13 @@ func (r renderer) markWithheld(pieces []plan.Piece, values plan.Values) error {
 			return err
 		}
 		for i, piece := range pieces {
+			if piece.Want == nil || usual[i].Want == nil || varied[i].Want == nil {
+				continue
+			}
+			if usual[i].Want.Text != varied[i].Want.Text && p.Type == Secret {
+				return &text.Error{File: piece.Source, Cause: fmt.Sprintf(
+					"this would put --%s into a file, and a secret itself may stand only in a config value; give a reference such as '${KEY}'", p.Name)}
+			}
 			if usual[i].Want.Text != varied[i].Want.Text {
 				return p.Missing()
 			}
@@ -115,8 +135,34 @@ func (r renderer) markWithheld(pieces []plan.Piece, values plan.Values) error {
 	return nil
 }
 
+// markSecrets notes in each value which parts a secret went into, so that no hash covers them.
+func (r renderer) markSecrets(pieces []plan.Piece, values plan.Values) error {
+	unknown := maps.Clone(values)
+	holdsSecret := false
+	for _, p := range r.Parameters {
+		if p.IsLiteralSecret(values) {
+			unknown[p.Name] = []string{plan.WithheldValue}
+			holdsSecret = true
+		}
+	}
+	if !holdsSecret {
+		return nil
+	}
+	marked, err := r.unstamped(unknown)
+	if err == nil {
+		err = r.markWithheld(marked, unknown)
+	}
+	for i := 0; i < len(pieces) && err == nil; i++ {
+		if pieces[i].InConfig() && pieces[i].Want != nil && marked[i].Want != nil {
+			pieces[i].Want.Secrets = plan.StandIns(marked[i].Want.Value)
+		}
+	}
+	return err
+}
+
 // needsWithheld returns a UsageError if going from the installed values to new ones changes a part that holds a withheld value.
-func (g *Generator) needsWithheld(ctx context.Context, scope opencode.Scope, pieces []plan.Piece, installed plan.Values) error {
+func (b Bound) needsWithheld(ctx context.Context, pieces []plan.Piece, installed plan.Values) error {
+	g := b.generator
 	for _, p := range g.Parameters {
 		now := plan.WithheldParts(p.Name, pieces)
 		if now == nil {
@@ -126,17 +172,28 @@ func (g *Generator) needsWithheld(ctx context.Context, scope opencode.Scope, pie
 		if err != nil {
 			return err
 		}
-		before, err := g.RenderPieces(ctx, scope, values)
-		if err != nil || !slices.EqualFunc(now, plan.WithheldParts(p.Name, before), (*jsonc.Node).Equal) {
+		before, _, err := b.Render(ctx, values)
+		isNew := func(part *jsonc.Node) bool {
+			return !slices.ContainsFunc(plan.WithheldParts(p.Name, before), part.Equal)
+		}
+		if err != nil || slices.ContainsFunc(now, isNew) {
 			return p.Missing()
 		}
 	}
 	return nil
 }
 
-func same(a, b *plan.Content) bool { return a.Text == b.Text && a.Value.Equal(b.Value) }
+func same(a, b *plan.Content) bool {
+	if a == nil || b == nil {
+		return a == b
+	}
+	return a.Text == b.Text && a.Value.Equal(b.Value)
+}
 
 func prints(content *plan.Content, values []string) bool {
+	if content == nil {
+		return false
+	}
 	printed := []string{content.Text}
 	if content.Value != nil {
 		for n := range content.Value.Descend() {

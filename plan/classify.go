@@ -19,7 +19,7 @@ func (u *Unit) Classify() []Finding {
 		suits := u.suits(p)
 		f := u.classify(p, suits)
 		f.Host = p.Host
-		if suits || f.Status != NotInstalled {
+		if suits || f.Status != NotInstalled && (!p.Retired || u.isToGo(p)) {
 			findings = append(findings, f)
 		}
 		lookalikes = append(lookalikes, u.lookalikes(p)...)
@@ -39,9 +39,11 @@ func (u *Unit) classify(p Piece, suits bool) Finding {
 	o := *cmp.Or(ours, &occupants[0])
 	f := Finding{Name: p.Name, File: o.path, Line: o.line}
 	switch {
+	case ours == nil && o.edited && p.InConfig():
+		f.Status, f.Reason = Custom, p.describe(o)+" was changed after petgen wrote it"
 	case ours == nil && o.edited:
 		f.Status, f.Reason = Custom, "this file was edited after petgen wrote it"
-	case ours == nil && p.InConfig() && len(p.Match) == 0:
+	case ours == nil && p.JudgedByMemory():
 		f.Status, f.Reason = Custom, p.describe(o)+" is there already, and differs"
 	case ours == nil:
 		f.Status, f.Reason = Custom, p.describe(o)+" is not one that petgen manages"
@@ -75,6 +77,8 @@ func (u *Unit) absent(p Piece) Finding {
 func (u *Unit) compare(p Piece, o occupant, suits bool) (Status, string) {
 	misplaced := u.misplaced(p, o)
 	switch {
+	case p.Retired:
+		return NeedsUpdate, "is no longer wanted"
 	case !suits && p.InConfig() && p.Want != nil && !p.merged(p.decoded(o), p.wantedValue()).Equal(p.wantedValue()):
 		return Custom, p.describe(o) + " must move out of a config of this shape, and your changes to it would be lost"
 	case !suits:
@@ -83,9 +87,11 @@ func (u *Unit) compare(p Piece, o occupant, suits bool) (Status, string) {
 		return NeedsUpdate, misplaced
 	case p.ByKey:
 	case p.Want == nil:
-		return Installed, "not compared with its template, which cannot be rendered without a parameter"
+		return Installed, "as it was written; not compared with its template"
 	case !p.isCurrent(o):
 		return NeedsUpdate, "differs from what would be generated"
+	case p.Executable && !o.file.now.Executable:
+		return NeedsUpdate, "is not executable"
 	case len(p.misordered(o)) > 0:
 		return NeedsUpdate, "its rules are in another order, in which one overrides another"
 	}
@@ -97,6 +103,9 @@ func (p Piece) isCurrent(o occupant) bool {
 	case Block:
 		return block.SameBody(o.block.Body, p.Want.Text)
 	case WholeFile:
+		if p.Unstamped {
+			return sameFile(o.file.now.Text, p.Want.Text)
+		}
 		return stamp.Unchanged(o.file.now.Text, p.Want.Text)
 	}
 	return o.node.Equal(p.updated(o))

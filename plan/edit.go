@@ -45,7 +45,7 @@ func (u *Unit) addValue(p Piece, decoded, moved *jsonc.Node) error {
 	if p.Form != nil {
 		decoded = p.Form.Encode(decoded, moved)
 	}
-	value := p.quirks().encode(slot, decoded, nil).Named(p.Key)
+	value := p.Grouped(p.quirks().encode(slot, decoded, nil).Named(p.Key))
 	if container := root.Get(slot...); container != nil {
 		return u.save(p, path, f.doc.Insert(container, p.indexIn(slot, container), value))
 	}
@@ -73,6 +73,8 @@ func (u *Unit) update(p Piece, o occupant) error {
 		return u.addValue(p, p.decode(p.In, value), value)
 	case p.InConfig():
 		return u.updateValue(p, o)
+	case current && p.Executable && !o.file.now.Executable:
+		u.write(p, o.path, o.file.now.Text)
 	case current:
 		return nil
 	case p.Kind == Block:
@@ -81,8 +83,10 @@ func (u *Unit) update(p Piece, o occupant) error {
 			return text.InFile(o.path, err)
 		}
 		u.write(p, o.path, replaced)
+	case !isText(p.Want.Text) || !isText(o.file.now.Text) || p.Executable:
+		u.write(p, o.path, p.Want.Text)
 	default:
-		u.write(p, o.path, strings.ReplaceAll(p.Want.Text, "\n", text.EOL(o.file.now.Text, 0)))
+		u.write(p, o.path, strings.ReplaceAll(strings.ReplaceAll(p.Want.Text, "\r\n", "\n"), "\n", text.EOL(o.file.now.Text, 0)))
 	}
 	return nil
 }
@@ -90,9 +94,9 @@ func (u *Unit) update(p Piece, o occupant) error {
 // onlyParametersDiffer reports whether an update has another explanation than that someone edited the occupant.
 func (p Piece) onlyParametersDiffer(o occupant) bool {
 	if !o.ours || p.Kind == Block {
-		return false
+		return o.ours && p.isAsRemembered(o)
 	}
-	if p.Kind == WholeFile || p.File != "" {
+	if p.Kind == WholeFile || p.File != "" || p.JudgedByMemory() {
 		return true
 	}
 	m := p.recognise(p.wantedValue())
@@ -125,6 +129,7 @@ func (u *Unit) drop(p Piece, o occupant) error {
 	if p.Kind == Block {
 		rest = block.Remove(o.file.now.Text, o.block)
 	}
+	p.Executable = false
 	u.write(p, o.path, rest)
 	if rest == "" {
 		o.file.discard()
@@ -139,6 +144,8 @@ func (p Piece) isPristine(o occupant) bool {
 		return false
 	case p.Kind == WholeFile, p.Kind == Element && p.File != "":
 		return true
+	case p.isAsRemembered(o):
+		return true
 	case p.Want == nil:
 		return false
 	case p.Kind == Block:
@@ -147,12 +154,32 @@ func (p Piece) isPristine(o occupant) bool {
 	return o.node.Equal(p.encode(o.slot, p.wantedValue(), nil))
 }
 
+// isAsRemembered reports whether a block or a value is just what petgen wrote last.
+func (p Piece) isAsRemembered(o occupant) bool {
+	switch {
+	case !p.wasOurs():
+		return false
+	case p.Kind == Block:
+		return p.Memory.Hashes[""] == hashText(o.block.Body)
+	}
+	decoded := p.decoded(o)
+	theirs, intact := p.Memory.split(decoded)
+	return intact && theirs == nil && o.node.Equal(p.encode(o.slot, decoded, nil))
+}
+
 // dropValue takes with it the containers that would be left empty, unless they still do something:
 // hold a comment, or hide an earlier key of the same name.
 func (u *Unit) dropValue(p Piece, o occupant) error {
 	configs, _ := u.snapshot.configs(p.Layout) // the occupant was found in them
 	doc, outermost := o.file.doc, o.node
-	for depth := len(o.slot); depth > 0 && !p.quirks().keepsEmpty(p, o, configs); depth-- {
+	depth := len(o.slot)
+	if p.Group != nil {
+		outermost = p.groupOf(o)
+		if outermost == nil {
+			outermost, depth = o.node, 0
+		}
+	}
+	for ; depth > 0 && !p.quirks().keepsEmpty(p, o, configs); depth-- {
 		namesakes := doc.Tree().Get(o.slot[:depth-1]...).All(o.slot[depth-1])
 		if len(namesakes) > 1 || len(namesakes[0].Children) > 1 || doc.HasComment(namesakes[0]) {
 			break
@@ -162,8 +189,18 @@ func (u *Unit) dropValue(p Piece, o occupant) error {
 	if err := u.save(p, o.path, doc.Remove(outermost)); err != nil {
 		return err
 	}
-	if path, blank := p.Layout.NewConfig(); o.path == path && doc.String() == blank {
+	if path, blank := p.Layout.NewConfig(); (o.path == path || o.path == p.Prefer) && doc.String() == blank {
 		o.file.discard()
+	}
+	return nil
+}
+
+// groupOf returns the group that holds an occupant and nothing else, or nil.
+func (p Piece) groupOf(o occupant) *jsonc.Node {
+	for _, group := range o.file.doc.Tree().Get(o.slot...).Children {
+		if holder := group.Get(p.groupKey()); holder != nil && slices.Equal(holder.Children, []*jsonc.Node{o.node}) && !o.file.doc.HasComment(group) {
+			return group
+		}
 	}
 	return nil
 }
@@ -195,6 +232,7 @@ func (u *Unit) write(p Piece, path, content string) {
 	}
 	f.edits = append(f.edits, edit{u, p, rank})
 	f.now.Exists, f.now.Text = true, content
+	f.now.Executable = f.now.Executable || p.Executable
 	f.doc, f.members = nil, nil
 }
 

@@ -110,12 +110,33 @@ func (p Piece) containers(c config) iter.Seq2[[]string, *jsonc.Node] {
 		slots, _ := p.quirks().slots(p.In, c.doc.Tree())
 		for _, slot := range slots {
 			container := c.doc.Tree().Get(slot...)
-			if container.Is(p.container().Kind) && !yield(slot, container) {
-				return
+			for _, holder := range p.holdersIn(container) {
+				if !yield(slot, holder) {
+					return
+				}
 			}
 		}
 	}
 }
+
+// holdersIn returns the container itself or, for a piece with a Group, the array in each of its items.
+func (p Piece) holdersIn(container *jsonc.Node) []*jsonc.Node {
+	switch {
+	case !container.Is(p.container().Kind):
+		return nil
+	case p.Group == nil:
+		return []*jsonc.Node{container}
+	}
+	var holders []*jsonc.Node
+	for _, group := range container.Children {
+		if holder := group.Get(p.groupKey()); holder.Is(jsonc.Array) {
+			holders = append(holders, holder)
+		}
+	}
+	return holders
+}
+
+func (p Piece) groupKey() string { return p.Group.Children[len(p.Group.Children)-1].Key }
 
 // neighbours yields all that is in the piece's containers, judged as if it stood in the piece's place.
 func (p Piece) neighbours(configs []config) iter.Seq[occupant] {
@@ -144,11 +165,16 @@ func (p Piece) judge(o *occupant) {
 		return
 	}
 	if len(p.Match) == 0 {
-		o.ours = p.ByKey || p.Want != nil && decoded.Equal(p.wantedValue())
+		_, o.ours = p.recall(decoded)
+		o.ours = o.ours || p.ByKey
+		o.edited = !o.ours && p.wasOurs()
 	}
 	if m := p.recognise(decoded); m != nil {
 		o.ours = true
 		o.values = m.addTo(Values{})
+	} else if len(p.Match) > 0 && p.wasOurs() {
+		// An earlier version of the generator wrote it, in a form that this one's patterns no longer know.
+		_, o.ours = p.Memory.split(decoded)
 	}
 }
 
@@ -191,9 +217,14 @@ func (u *Unit) findFiles(p Piece) ([]occupant, *text.Error) {
 			continue
 		}
 		o := occupant{path: path, file: f, line: 1}
-		if origin, intact := stamp.Read(f.now.Text); origin.Generator == u.generator {
+		if p.Unstamped {
+			o.ours = p.recallFile(f.now.Text)
+			o.edited = !o.ours && p.wasOurs()
+		} else if origin, intact := stamp.Read(f.now.Text); origin.Generator == u.generator {
 			o.ours, o.edited = intact, !intact
 			o.values = p.stamped(origin)
+		} else {
+			o.ours = p.wasOurs() && p.recallFile(f.now.Text)
 		}
 		occupants = append(occupants, o)
 	}
@@ -207,7 +238,7 @@ func (p Piece) stamped(origin stamp.Stamp) Values {
 		switch {
 		case len(values) == 0:
 			valid[name] = []string{WithheldValue}
-		case !slices.ContainsFunc(values, func(value string) bool { return !p.IsValid(name, value) }):
+		case !slices.ContainsFunc(values, func(value string) bool { return p.IsValid != nil && !p.IsValid(name, value) }):
 			valid[name] = values
 		}
 	}

@@ -8,6 +8,10 @@ func (p Piece) merged(have, want *jsonc.Node) *jsonc.Node {
 	if p.File != "" {
 		return have // any spelling of our path will do
 	}
+	if p.JudgedByMemory() {
+		updated, _ := p.recall(have)
+		return updated
+	}
 	ours := map[*jsonc.Node]bool{}
 	for _, n := range []*jsonc.Node{have, want} {
 		m := p.recognise(n)

@@ -50,7 +50,7 @@ func (c config) position(n *jsonc.Node) string { return text.Position(c.path, c.
 func (u *Unit) Twins() []string {
 	var notes []string
 	for _, p := range u.pieces {
-		if p.Kind != Member || p.Want == nil {
+		if p.Kind != Member || p.Want == nil || p.Retired {
 			continue
 		}
 		for _, c := range u.configsOf(p) {
@@ -79,12 +79,18 @@ func (u *Unit) isTwin(p Piece, other *jsonc.Node) bool {
 
 // noteLeftBehind tells of what stops working now that a piece is gone.
 func (u *Unit) noteLeftBehind(p Piece) {
+	if o := u.inEffect(p); o != nil {
+		u.notes = append(u.notes, fmt.Sprintf("%s: %s stays, since it was there before petgen; --force removes it", text.Position(o.path, o.line), p.describe(*o)))
+	}
 	if u.has(p) {
 		return
 	}
 	if p.Kind == Element && p.File != "" && u.snapshot.file(p.path()).now.Text != "" {
 		u.notes = append(u.notes, fmt.Sprintf("%s stays, since it holds your own text, but %q no longer lists it; add it there again if %s should read it",
 			p.path(), strings.Join(p.In, "."), p.Layout.Title()))
+	}
+	if _, hasRules := p.Layout.(quirks); !hasRules {
+		return
 	}
 	configs, _ := u.snapshot.configs(p.Layout) // an invalid config does not stand in the way of removing a file
 	for _, c := range configs {
@@ -98,8 +104,11 @@ func (u *Unit) noteLeftBehind(p Piece) {
 // Diverges reports whether a value on disk differs from its template, in members that are the user's.
 func (u *Unit) Diverges() bool {
 	return slices.ContainsFunc(u.pieces, func(p Piece) bool {
+		if len(p.Match) == 0 || p.Want == nil || !p.InConfig() {
+			return false
+		}
 		o := u.inEffect(p)
-		return o != nil && p.InConfig() && !p.isPristine(*o)
+		return o != nil && !p.isPristine(*o)
 	})
 }
 
@@ -107,7 +116,13 @@ func (u *Unit) Diverges() bool {
 // varied holds the unit's pieces as rendered with another value of that parameter.
 func (u *Unit) Unapplied(varied []Piece) []string {
 	var members []string
-	for i, p := range u.pieces {
+	for _, p := range u.pieces {
+		i := slices.IndexFunc(varied, func(other Piece) bool {
+			return other.Want != nil && other.Host == p.Host && other.Source == p.Source && other.Key == p.Key && slices.Equal(other.In, p.In)
+		})
+		if i < 0 || p.Want == nil || len(p.Match) == 0 {
+			continue
+		}
 		if o := u.inEffect(p); o != nil && p.InConfig() && p.File == "" {
 			name := strings.Join(slices.Concat(o.slot, []string{p.Key}), ".")
 			members = append(members, unapplied(strings.Trim(name, "."), p.merged(p.decoded(*o), p.wantedValue()), p.wantedValue(), varied[i].wantedValue())...)

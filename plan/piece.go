@@ -5,6 +5,7 @@
 package plan
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -58,7 +59,7 @@ type Piece struct {
 	Markers block.Markers // Block
 
 	// Match recognises a Member or Element as ours, and reads parameters from it or from a Block's lines.
-	// Without one, a value is ours if it equals Want.
+	// Without one, a value is ours if it equals Want or fits Memory.
 	Match []*Pattern
 	// ByKey makes whatever stands under Key ours.
 	ByKey bool
@@ -67,14 +68,50 @@ type Piece struct {
 	// IsValid reports whether a value found on disk is valid for a parameter.
 	IsValid func(parameter, value string) bool
 
+	// Group, for an Element, is the item of In that a new one is wrapped in. Its last member is the array that holds the element.
+	Group *jsonc.Node
+	// Prefer is the config that a new value goes into, where the host reads several alike.
+	Prefer string
+
+	Unstamped  bool // WholeFile
+	Executable bool // WholeFile
+
 	// Want is nil until the piece is rendered.
 	Want *Content
+	// Memory is nil unless a lock has one.
+	Memory *Memory
+	// Retired marks a piece that is no longer wanted. An install takes it out if it is ours.
+	Retired bool
+	// Site is the piece's place as a lock has it, and Source the file that its content comes from. A plan uses neither.
+	Site   Site
+	Source string
+}
+
+// Site says where a piece lives in a way that is the same on every machine.
+type Site struct {
+	Kind Kind `json:"kind"`
+	// Role is the neutral kind that a file serves: instructions, skill or command.
+	Role string `json:"role,omitempty"`
+	// Among names a place that the host's data gives, "servers" or "hooks", in place of File and In.
+	Among string `json:"among,omitempty"`
+	// File is relative to the project, or starts with one of the host's global roots. A value without one is in OpenCode's config.
+	File  string   `json:"file,omitempty"`
+	In    []string `json:"in,omitempty"`
+	Key   string   `json:"key,omitempty"`   // of a Member, or a hook's event
+	Lists string   `json:"lists,omitempty"` // the file whose path an Element is
+	Start string   `json:"start,omitempty"`
+	End   string   `json:"end,omitempty"`
+	// Stamped marks a WholeFile that has a stamp, and Local a hook in the host's file for one machine.
+	Stamped bool `json:"stamped,omitempty"`
+	Local   bool `json:"local,omitempty"`
 }
 
 // Content is what a piece should be: a Value for a config, or Text in whole lines that end in LF.
 type Content struct {
 	Value *jsonc.Node
 	Text  string
+	// Secrets holds JSON pointers to the parts of Value that a secret went into.
+	Secrets []string
 }
 
 // InConfig reports whether the piece is a value in a config, and not text in a file of its own.
@@ -93,6 +130,15 @@ func (p Piece) Paths() []string {
 		return append(paths, p.quirks().paths(p.File)...)
 	}
 	return paths
+}
+
+// Path returns the file that the piece goes into where none of its files exists yet.
+func (p Piece) Path() string {
+	if !p.InConfig() {
+		return p.path()
+	}
+	path, _ := p.Layout.NewConfig()
+	return cmp.Or(p.Prefer, path)
 }
 
 // path returns where a new Block or WholeFile goes.
@@ -141,4 +187,14 @@ func (v Values) mention(text string) bool {
 		}
 	}
 	return false
+}
+
+// Grouped returns a value in a new Group of its own, if the piece has one.
+func (p Piece) Grouped(value *jsonc.Node) *jsonc.Node {
+	if p.Group == nil {
+		return value
+	}
+	group := p.Group.Named("")
+	group.Get(p.groupKey()).Children = []*jsonc.Node{value}
+	return group
 }

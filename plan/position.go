@@ -16,9 +16,12 @@ func (u *Unit) target(p Piece) (string, *text.Error) {
 	if err != nil {
 		return "", err
 	}
+	if p.Prefer != "" {
+		return p.Prefer, nil
+	}
 	var ours []string
 	for _, other := range u.pieces {
-		if !other.InConfig() || other.Host != p.Host || !slices.Equal(other.Layout.Configs(), p.Layout.Configs()) {
+		if !other.InConfig() || other.Retired || other.Host != p.Host || !slices.Equal(other.Layout.Configs(), p.Layout.Configs()) {
 			continue
 		}
 		if o := u.inEffect(other); o != nil {

@@ -38,6 +38,14 @@ func (u *Unit) Refusal(force bool) error {
 // Install brings every piece of the units to Installed, and replaces whatever is in their way.
 func (s *Snapshot) Install(units ...*Unit) error {
 	s.installs = true
+	// What is retired goes first, since a new piece may take its place.
+	for _, u := range units {
+		retired := slices.DeleteFunc(slices.Clone(u.pieces), func(p Piece) bool { return !p.Retired || !u.isToGo(p) })
+		if err := u.dropAll(retired, true); err != nil {
+			return err
+		}
+		u.pieces = slices.DeleteFunc(slices.Clone(u.pieces), func(p Piece) bool { return p.Retired })
+	}
 	for _, u := range units {
 		if parameter := u.Lacks(); parameter != "" {
 			return fmt.Errorf("%s needs --%s, which nothing here gives back", u, parameter)
@@ -49,6 +57,7 @@ func (s *Snapshot) Install(units ...*Unit) error {
 			}
 			if o := u.inEffect(p); o != nil && p.Kind != Element {
 				s.claims[p.address(*o)] = claim{u, p.Name}
+				u.share(p, o.file)
 			}
 		}
 		if err := u.dropAll(unsuited, true); err != nil {
@@ -57,7 +66,7 @@ func (s *Snapshot) Install(units ...*Unit) error {
 	}
 	// What a second run would not accept, remove could not take back either.
 	for _, u := range units {
-		if f := worst(u.Classify()); f.Status != Installed {
+		if f := worst(u.Classify()); f.Status != Installed && len(u.pieces) > 0 {
 			return u.unrecognised(f)
 		}
 	}
@@ -120,10 +129,14 @@ func (u *Unit) install(p Piece) error {
 	return u.install(p)
 }
 
-// Remove takes the unit's pieces out. Only with force does it take custom ones too.
+// Remove takes the unit's pieces out. Only with force does it take custom ones too, and those that were there before petgen.
 func (u *Unit) Remove(force bool) error {
 	present := slices.DeleteFunc(slices.Clone(u.pieces), func(p Piece) bool { return !u.has(p) })
-	if err := u.dropAll(u.pieces, force); err != nil {
+	toGo := slices.DeleteFunc(slices.Clone(u.pieces), func(p Piece) bool { return (!force || p.Retired) && !u.isToGo(p) })
+	if err := u.Err(); err != nil {
+		return err
+	}
+	if err := u.dropAll(toGo, force); err != nil {
 		return err
 	}
 	for _, p := range present {
@@ -150,4 +163,14 @@ func (u *Unit) dropAll(pieces []Piece, customToo bool) error {
 		}
 	}
 	return nil
+}
+
+// share lists a piece among a file's edits if one of another host has just written the same thing there.
+func (u *Unit) share(p Piece, f *file) {
+	if len(f.edits) == 0 {
+		return
+	}
+	if last := f.edits[len(f.edits)-1]; last.unit == u && last.piece.Name == p.Name && last.piece.Host != p.Host {
+		f.edits = append(f.edits, edit{u, p, last.rank})
+	}
 }

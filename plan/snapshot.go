@@ -15,8 +15,9 @@ type File struct {
 	Link   bool  // a followed symlink, which is emptied but never deleted
 	Err    error // why the file could not be read safely
 
-	Real  string // where the path leads; paths that lead to one place are one file
-	Fixed bool   // a link brings it in from a place where it cannot be changed
+	Real       string // where the path leads; paths that lead to one place are one file
+	Executable bool
+	Fixed      bool // a link brings it in from a place where it cannot be changed
 }
 
 // Change takes one file from the state that was read to a new one.
@@ -172,7 +173,7 @@ func (s *Snapshot) changes(files []*file, of *Unit) []Change {
 	}
 	var changes []Change
 	for _, f := range files {
-		if f.before.Exists == f.now.Exists && f.before.Text == f.now.Text {
+		if f.before.Exists == f.now.Exists && f.before.Text == f.now.Text && f.before.Executable == f.now.Executable {
 			continue
 		}
 		change := Change{Path: f.path, Before: f.before, After: f.now}
@@ -193,16 +194,20 @@ const (
 	otherConfigs
 	// A unit's first piece decides its installed parameters, so a run that is killed before this stage reads as not yet begun.
 	decidingConfigs
+	retiredTextFiles
 )
 
 func (f *file) stage() int {
 	stage := textFiles
 	for _, e := range f.edits {
-		if e.piece.InConfig() && e.piece.Name == e.unit.pieces[0].Name {
+		if e.piece.InConfig() && len(e.unit.pieces) > 0 && e.piece.Name == e.unit.pieces[0].Name {
 			return decidingConfigs
 		}
 		if e.piece.InConfig() {
 			stage = otherConfigs
+		}
+		if e.piece.Retired && !f.now.Exists && stage == textFiles && e.unit.snapshot.installs {
+			stage = retiredTextFiles
 		}
 	}
 	return stage

@@ -29,7 +29,10 @@ func (u *Unit) String() string { return strings.TrimSpace(u.generator + " " + u.
 func (u *Unit) Want(rendered []Piece) {
 	var ours []occupant
 	for _, p := range rendered {
-		if o := u.inEffect(p); o != nil && p.InConfig() {
+		if !p.InConfig() {
+			continue
+		}
+		if o := u.inEffect(p); o != nil {
 			ours = append(ours, *o)
 		}
 	}
@@ -39,15 +42,24 @@ func (u *Unit) Want(rendered []Piece) {
 			continue
 		}
 		value := p.quirks().revive(p.Want.Value, ours)
-		if o := u.inEffect(p); o != nil {
+		if o := u.holderOfSecrets(p); o != nil {
 			have := p.decoded(*o)
 			if p.Form == nil {
 				have = p.encode(p.In, have, nil)
 			}
 			value = fill(value, have)
 		}
-		u.pieces[i].Want = &Content{Value: value}
+		u.pieces[i].Want = &Content{Value: value, Secrets: p.Want.Secrets}
 	}
+}
+
+// holderOfSecrets returns the occupant to take withheld values from: ours, even if its user has changed something else in it.
+func (u *Unit) holderOfSecrets(p Piece) *occupant {
+	occupants, _ := u.find(p) // Classify reports errors
+	if len(occupants) == 1 && occupants[0].edited {
+		return &occupants[0]
+	}
+	return effective(occupants)
 }
 
 // Pieces returns the unit's pieces, as Want completed them.
@@ -57,6 +69,9 @@ func (u *Unit) Pieces() []Piece { return u.pieces }
 func (u *Unit) Installed() Values {
 	values := Values{}
 	for _, p := range u.pieces {
+		if p.JudgedByMemory() {
+			continue // it tells no parameters
+		}
 		occupants, _ := u.find(p) // Classify reports errors
 		source := effective(occupants)
 		if source == nil && len(occupants) > 0 {
@@ -108,11 +123,15 @@ func (u *Unit) wanted() (suited, unsuited []Piece) {
 }
 
 func (u *Unit) suits(p Piece) bool {
-	if p.Shape == "" {
-		return true
+	if p.Retired || p.Shape == "" {
+		return !p.Retired
 	}
 	configs, _ := u.snapshot.configs(p.Layout) // Classify reports errors
 	return p.Shape == p.quirks().shape(configs, func(shape Shape) bool {
 		return slices.ContainsFunc(u.pieces, func(other Piece) bool { return other.Shape == shape && u.has(other) })
 	})
 }
+
+// isToGo reports whether what stands in a piece's place is petgen's to take out, as it is or once it was edited.
+// A piece that only happens to equal ours is not.
+func (u *Unit) isToGo(p Piece) bool { return u.has(p) && (!p.JudgedByMemory() || p.wasOurs()) }

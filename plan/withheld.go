@@ -2,6 +2,7 @@ package plan
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 
 	"petgen/plan/jsonc"
@@ -35,7 +36,7 @@ func Withhold(parameter string, value, usual, varied *jsonc.Node) *jsonc.Node {
 func WithheldParts(parameter string, pieces []Piece) []*jsonc.Node {
 	var parts []*jsonc.Node
 	for _, p := range pieces {
-		if !p.InConfig() {
+		if !p.InConfig() || p.Want == nil {
 			continue
 		}
 		for n := range p.Want.Value.Descend() {
@@ -45,6 +46,24 @@ func WithheldParts(parameter string, pieces []Piece) []*jsonc.Node {
 		}
 	}
 	return parts
+}
+
+// StandIns returns JSON pointers to the parts of a value that Withhold replaced.
+func StandIns(value *jsonc.Node) []string {
+	if withheldParameter(value) != "" {
+		return []string{""}
+	}
+	var pointers []string
+	for i, child := range value.Children {
+		key := child.Key
+		if value.Kind == jsonc.Array {
+			key = strconv.Itoa(i)
+		}
+		for _, inside := range StandIns(child) {
+			pointers = append(pointers, pointerTo("", key)+inside)
+		}
+	}
+	return pointers
 }
 
 // Fits reports whether a value with stand-ins equals another in all its other parts.
@@ -88,7 +107,7 @@ func (u *Unit) Lacks() string {
 		}
 		needed := p.Want.Value
 		if o := u.inEffect(p); o != nil {
-			needed = p.updated(*o)
+			needed = p.merged(p.decoded(*o), p.wantedValue())
 		}
 		for n := range needed.Descend() {
 			if parameter := withheldParameter(n); parameter != "" {

@@ -11,18 +11,21 @@ import (
 	"petgen/internal/doctor"
 	"petgen/internal/text"
 	"petgen/plan"
+	"petgen/plan/host"
 	"petgen/plan/opencode"
 )
 
 // advise returns what the user would not expect of a task that went through.
 func (r *run) advise(ctx context.Context, t *task) []string {
 	switch {
-	case t.generator == nil && r.action == removing:
+	case t.fromLock:
+		return nil
+	case t.isServer() && r.action == removing:
 		return r.alsoAffected(t)
-	case t.generator == nil:
+	case t.isServer():
 		return t.unit.Twins()
 	case r.action == installing:
-		return slices.Concat(t.unit.Twins(), r.idleFlags(ctx, t), escapedFlags(t), r.cautions(t))
+		return slices.Concat(t.unit.Twins(), r.idleFlags(ctx, t), escapedFlags(t), r.cautions(t), r.otherHosts(t))
 	case r.action == removing && len(t.Changes) == 0 && !r.Recursive:
 		return r.otherInstances(t)
 	}
@@ -43,7 +46,7 @@ func (r *run) idleFlags(ctx context.Context, t *task) []string {
 	}
 	var notes []string
 	for _, p := range t.givenFlags() {
-		varied, err := t.generator.RenderPieces(ctx, r.scope, t.generator.Varied(t.values, p))
+		varied, _, err := r.bound(t).Render(ctx, t.generator.Varied(t.values, p))
 		if err != nil {
 			continue // the template takes no other value, so there is nothing to compare with
 		}
@@ -62,7 +65,7 @@ func escapedFlags(t *task) []string {
 	for _, p := range t.givenFlags() {
 		escaped := slices.ContainsFunc(t.flags[p.Name], func(value string) bool {
 			return dialect.Inert(value) != value && slices.ContainsFunc(t.unit.Pieces(), func(piece plan.Piece) bool {
-				return piece.InConfig() && holdsAsText(piece, value)
+				return piece.InConfig() && piece.Want != nil && piece.Host == host.OpenCode && holdsAsText(piece, value)
 			})
 		})
 		if escaped {
@@ -96,6 +99,24 @@ func (r *run) cautions(t *task) []string {
 		notes = append(notes, fmt.Sprintf("%s: %s; %s", text.Position(check.File, check.Line), check.Message, check.Fix))
 	}
 	return notes
+}
+
+// otherHosts tells someone who named no host which others could have the unit too.
+func (r *run) otherHosts(t *task) []string {
+	if !t.byDefault || t.generator.Format() == 1 {
+		return nil
+	}
+	var names []string
+	for _, h := range detect(r.machine, r.scope) {
+		pieces, _ := t.generator.For(generate.Target{Scope: r.scope, Env: r.env, Hosts: []*host.Host{h}}).Pieces(t.Instance)
+		if h.Name != host.OpenCode && len(pieces) > 0 {
+			names = append(names, h.Name)
+		}
+	}
+	if names == nil {
+		return nil
+	}
+	return []string{fmt.Sprintf("this is for OpenCode; add --host %s for the other agents that you use", strings.Join(names, ","))}
 }
 
 // otherInstances tells someone who removed nothing what they may have meant.

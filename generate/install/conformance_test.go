@@ -46,7 +46,7 @@ func TestConformance(t *testing.T) {
 				files := maps.Clone(files)
 				files["packages/cli/package.json"], files["other/packages/cli/package.json"] = `{"version": "7.0.0"}`, "{}"
 				w := onDisk(t, files)
-				_, err := w.Scaffold("mine")
+				_, err := w.Scaffold("mine", 1)
 				testkit.Must(t, err)
 				conform(w, name)
 			})

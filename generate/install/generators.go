@@ -3,7 +3,6 @@ package install
 import (
 	"errors"
 	"fmt"
-	"io/fs"
 	"maps"
 	"path/filepath"
 	"slices"
@@ -15,42 +14,44 @@ import (
 	"petgen/generate"
 )
 
+func isPath(name string) bool { return strings.ContainsAny(name, `/\`) || strings.HasPrefix(name, ".") }
+
+// ErrNoGenerator is in the error of Load for a folder that is not there.
+var ErrNoGenerator = errors.New("no generator")
+
 // Load returns a built-in generator by its name, or one from a folder by its path.
 func (in *Installer) Load(name string) (*generate.Generator, error) {
-	if !strings.ContainsAny(name, `/\`) && !strings.HasPrefix(name, ".") {
+	if !isPath(name) {
 		return generate.Builtin(name)
 	}
-	// The folder itself may be a link. Its files may not, or a template could be any file of the user's.
-	dir, err := filepath.EvalSymlinks(in.machine.Abs(name))
-	if err != nil {
-		return nil, fmt.Errorf("no generator at %s; petgen new %[1]s makes one", name)
-	}
-	guard, err := fsguard.Open(in.machine.Disk, dir, fsguard.Options{})
-	if err != nil {
-		return nil, err
-	}
-	defer guard.Close()
-	return generate.Load(filepath.ToSlash(name), func(file string) (string, error) {
-		read, err := guard.Read(file)
-		if errors.Is(err, fsguard.ErrSymlink) {
-			return "", errors.New("a generator's files cannot be symlinks; copy it in")
-		}
-		if err == nil && !read.Exists {
-			err = fs.ErrNotExist
-		}
-		return read.Text, err
-	})
+	return in.loadFolder(name, in.machine.Abs(name))
 }
 
-// Scaffold makes a generator in a folder that is new or empty, and returns the names of its files.
-func (in *Installer) Scaffold(dir string) ([]string, error) {
-	abs := in.machine.Abs(dir)
-	if empty, _ := afero.IsEmpty(in.machine.Disk, abs); in.machine.Exists(abs) && !empty {
-		return nil, fmt.Errorf("%s exists and is not empty; name a new folder", dir)
+// loadFolder takes the folder's name for messages, and its absolute path. The folder itself may be a link.
+func (in *Installer) loadFolder(name, dir string) (*generate.Generator, error) {
+	info, err := in.machine.Disk.Stat(dir)
+	if err != nil {
+		return nil, fmt.Errorf("%w at %s; petgen new %[2]s makes one", ErrNoGenerator, name)
 	}
-	files, err := generate.Scaffold(filepath.Base(abs))
+	if !info.IsDir() {
+		return nil, fmt.Errorf("%s is not a folder; name one", name)
+	}
+	g, err := generate.LoadFS(filepath.ToSlash(name), afero.NewIOFS(afero.NewBasePathFs(in.machine.Disk, dir)))
+	if err == nil {
+		g.Source.Folder = dir
+	}
+	return g, err
+}
+
+// Scaffold makes a generator of some format in a folder that is new or empty, and returns the names of its files.
+func (in *Installer) Scaffold(dir string, format int) ([]string, error) {
+	abs := in.machine.Abs(dir)
+	files, err := generate.ScaffoldOf(format, filepath.Base(abs))
 	if err != nil {
 		return nil, err
+	}
+	if empty, _ := afero.IsEmpty(in.machine.Disk, abs); in.machine.Exists(abs) && !empty {
+		return nil, fmt.Errorf("%s exists and is not empty; name a new folder", dir)
 	}
 	names := slices.Sorted(maps.Keys(files))
 	for _, name := range names {

@@ -42,8 +42,26 @@ func choose(m machine.Machine, scope opencode.Scope, names []string) ([]chosen, 
 			return nil, usageError("found no coding agent here; name one with --host: %s", strings.Join(host.Names(), ", "))
 		}
 	}
+	return sorted(hosts), nil
+}
+
+// choose is the function of that name for the run's scope, in which it detects only once.
+func (r *run) choose(names []string) ([]chosen, error) {
+	key := strings.Join(names, ",")
+	if hosts, known := r.choices[key]; known || names == nil {
+		return slices.Clone(hosts), nil
+	}
+	hosts, err := choose(r.machine, r.scope, names)
+	if err == nil && r.choices != nil {
+		r.choices[key] = slices.Clone(hosts)
+	}
+	return hosts, err
+}
+
+// sorted keeps the first mention of each host.
+func sorted(hosts []chosen) []chosen {
 	slices.SortStableFunc(hosts, func(a, b chosen) int { return strings.Compare(a.Name, b.Name) })
-	return slices.CompactFunc(hosts, func(a, b chosen) bool { return a.Host == b.Host }), nil
+	return slices.CompactFunc(hosts, func(a, b chosen) bool { return a.Host == b.Host })
 }
 
 func detect(m machine.Machine, scope opencode.Scope) []*host.Host {
@@ -88,11 +106,18 @@ func (in *Installer) Hosts(options Options, names ...string) ([]*host.Host, erro
 // Approval is a step that a host wants from its user before it loads what was installed. petgen never takes it for them.
 type Approval struct{ Host, How string }
 
-// approve notes the approvals that a host still wants for an entry.
-func (r *run) approve(result *Result, h *host.Host, kind, name string) {
-	for _, pending := range r.start(h).Approvals(kind, name, !r.Global) {
-		if approval := (Approval{h.Name, pending.How}); !slices.Contains(result.Approvals, approval) {
-			result.Approvals = append(result.Approvals, approval)
+// approve notes the approvals that the hosts still want for a task's servers and hooks.
+func (r *run) approve(result *Result, t *task) {
+	kinds := map[string]string{host.AmongServers: "mcp", host.AmongHooks: "hook"}
+	for _, p := range t.unit.Pieces() {
+		i := slices.IndexFunc(t.hosts, func(h chosen) bool { return h.Name == p.Host })
+		if kinds[p.Site.Among] == "" || i < 0 {
+			continue
+		}
+		for _, pending := range r.start(t.hosts[i].Host).Approvals(kinds[p.Site.Among], p.Key, !r.Global) {
+			if approval := (Approval{p.Host, pending.How}); !slices.Contains(result.Approvals, approval) {
+				result.Approvals = append(result.Approvals, approval)
+			}
 		}
 	}
 }
@@ -113,16 +138,20 @@ func (r *run) start(h *host.Host) host.Start {
 func (r *run) hiddenFiles(changes []plan.Change) []string {
 	var notes []string
 	for _, c := range changes {
-		if c.Before.Exists || strings.HasPrefix(c.Path, opencode.Dir+"/") {
+		if c.Before.Exists || slices.Equal(c.Hosts, []string{host.OpenCode}) && strings.HasPrefix(c.Path, opencode.Dir+"/") {
 			continue
 		}
 		for _, h := range host.All() {
 			for _, hidden := range h.HiddenBy(r.env, c.Path) {
-				if r.machine.Exists(resolve(r.scope.Root, hidden)) {
+				if r.machine.Exists(resolve(r.scope.Root, hidden)) && r.isInUse(h) {
 					notes = append(notes, fmt.Sprintf("with %s there, %s no longer reads your %s; move what you need from it", c.Path, h.Title, hidden))
 				}
 			}
 		}
 	}
 	return notes
+}
+
+func (r *run) isInUse(h *host.Host) bool {
+	return slices.Contains(detectIn(r.machine, r.scope, false), h) || slices.Contains(detectIn(r.machine, r.scope, true), h)
 }

@@ -50,9 +50,16 @@ type Unit struct {
 	Flags plan.Values
 
 	Server *Server
+	// Name stands for a Generator that the lock knows: by its name, or by the path of its source, which may be gone.
+	Name string
 
-	// Hosts holds names, aliases or Detected. Without any, a Server goes to the detected hosts, and a generator to OpenCode.
+	// Hosts holds names, aliases or Detected. Without any, a Server goes to the detected hosts. A generator stays on those that
+	// it is on; a new one goes to OpenCode if it is built in or of format 1, and else to the detected ones.
 	Hosts []string
+
+	declared    bool // it comes from petgen.jsonc
+	inherits    bool // and so do its Hosts, from the top of that file
+	onlyIfThere bool
 }
 
 // Result is one run in one root. Paths in it are relative to Root, or absolute where a global run spans several folders.
@@ -80,7 +87,9 @@ type Project struct {
 type Outcome struct {
 	Generator string
 	Instance  string
+	Hosts     []string
 	Findings  []plan.Finding // the disk as the call leaves it
+	Pieces    []plan.Piece   // what the unit is made of
 	Changes   []plan.Change  // the run's changes to the files that this unit edited
 	Notes     []string
 	Err       error // why this unit was not carried out
@@ -96,15 +105,15 @@ func (o Outcome) Status() plan.Status {
 
 // Install installs or updates the units.
 func (in *Installer) Install(ctx context.Context, options Options, units ...Unit) (Result, error) {
-	return in.call(ctx, request{installing, options, units})
+	return in.call(ctx, request{action: installing, Options: options, units: units})
 }
 
 // Remove takes out what the units own. Only their identities count of their flags.
 func (in *Installer) Remove(ctx context.Context, options Options, units ...Unit) (Result, error) {
-	return in.call(ctx, request{removing, options, units})
+	return in.call(ctx, request{action: removing, Options: options, units: units})
 }
 
-// Status classifies what is on disk, and writes nothing.
+// Status classifies what is on disk, and writes nothing. Without units it covers all that is installed.
 func (in *Installer) Status(ctx context.Context, options Options, units ...Unit) (Result, error) {
-	return in.call(ctx, request{looking, options, units})
+	return in.call(ctx, request{action: looking, Options: options, units: units})
 }

@@ -3,37 +3,68 @@ package install
 import (
 	"cmp"
 	"context"
+	"slices"
 
 	"petgen/generate"
 	"petgen/plan"
+	"petgen/plan/host"
 )
 
-// Preview renders a unit from its flags and defaults alone, and reads no config. Each piece's File is as placed in the scope.
+// Preview renders a unit from its flags and defaults alone, and reads no config. A literal secret shows as its parameter's name.
+// Without Hosts it renders for OpenCode or, if the generator has nothing for that, for the first host that it has something for.
 func (in *Installer) Preview(ctx context.Context, options Options, unit Unit) (pieces []plan.Piece, notes []string, err error) {
-	req := request{looking, options, []Unit{unit}}
+	req := request{action: looking, Options: options, units: []Unit{unit}}
 	scope, err := in.accept(&req)
 	if err != nil {
 		return nil, nil, err
+	}
+	g := unit.Generator
+	if g == nil {
+		return nil, nil, usageError("a preview needs a generator")
+	}
+	r := &run{Installer: in, request: req, scope: scope, env: in.machine.HostEnv(scope)}
+	t := &task{generator: g}
+	t.Generator = g.Name
+	t.hosts, err = r.choose(unit.Hosts)
+	if err != nil {
+		return nil, nil, err
+	}
+	if t.hosts == nil {
+		candidates := append([]*host.Host{r.openCode().Host}, host.All()...)
+		t.hosts = []chosen{{candidates[max(0, slices.IndexFunc(candidates, g.IsFor))], true}}
 	}
 	outside, err := in.outside(ctx, req)
 	if err != nil {
 		return nil, nil, err
 	}
-	g := unit.Generator
-	values, notes, err := g.Resolve(req.units[0].Flags, nil, outside)
+	t.values, t.Notes, err = g.Resolve(req.units[0].Flags, nil, outside)
 	if err != nil {
 		return nil, nil, err
 	}
+	pieces, err = r.preview(ctx, t)
+	return pieces, t.Notes, err
+}
+
+func (r *run) preview(ctx context.Context, t *task) ([]plan.Piece, error) {
+	bound := r.bound(t)
 	// A placeholder does for anything else, but a workspace was looked for and not found.
-	if err := g.Missing(ctx, values, generate.Workspace); err != nil {
-		return nil, nil, err
+	if err := bound.Missing(ctx, t.values, generate.Workspace); err != nil {
+		return nil, err
 	}
-	pieces, err = g.RenderPieces(ctx, scope, values)
+	for _, p := range t.generator.Parameters {
+		if p.IsLiteralSecret(t.values) {
+			t.values[p.Name] = []string{"<" + p.Name + ">"}
+		}
+	}
+	pieces, skips, err := bound.Render(ctx, t.values)
 	if err != nil {
-		return nil, nil, cmp.Or(g.Missing(ctx, values), err)
+		return nil, cmp.Or(bound.Missing(ctx, t.values), err)
 	}
-	for i := range pieces {
-		pieces[i].File = scope.Place(pieces[i].File)
+	if t.generator.Format() > 1 && bound.Missing(ctx, t.values) == nil {
+		if err := bound.Mistake(pieces); err != nil {
+			return nil, err
+		}
 	}
-	return pieces, notes, nil
+	pieces, err = t.skip(pieces, skips)
+	return slices.DeleteFunc(pieces, func(p plan.Piece) bool { return p.Retired }), err
 }

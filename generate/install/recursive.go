@@ -14,6 +14,7 @@ import (
 
 	"petgen/fsguard"
 	"petgen/generate"
+	"petgen/internal/lockfile"
 	"petgen/internal/safepath"
 	"petgen/plan"
 	"petgen/plan/opencode"
@@ -83,14 +84,21 @@ func summarise(ctx context.Context, projects []Project, notBegun int) error {
 
 // signs returns patterns for the names of which a project with the units has at least one.
 func (in *Installer) signs(req request, root string) []string {
-	var signs []string
+	signs := []string{lockfile.Name}
+	scope := opencode.ProjectScope(in.machine.OpenCode(), root)
 	for _, unit := range req.units {
-		for _, piece := range unit.Generator.Pieces(opencode.ProjectScope(in.machine.OpenCode(), root), plan.Instance) {
-			for _, file := range piece.Paths() {
+		if unit.Generator == nil {
+			continue
+		}
+		for _, e := range unit.Generator.Entries(plan.Instance) {
+			for _, file := range e.Piece(plan.OpenCode(scope)).Paths() {
 				first, _, _ := strings.Cut(file, "/")
 				signs = append(signs, strings.ReplaceAll(first, plan.Instance, "*"))
 			}
 		}
+	}
+	if len(req.units) == 0 {
+		signs = append(signs, opencode.Dir, "opencode.json*")
 	}
 	slices.Sort(signs)
 	return slices.Compact(signs)

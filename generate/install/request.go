@@ -30,6 +30,7 @@ type request struct {
 	action action
 	Options
 	units []Unit
+	syncs bool // the units are all that is declared
 }
 
 func (r request) writes() bool { return r.action != looking && !r.DryRun }
@@ -59,7 +60,7 @@ func (in *Installer) call(ctx context.Context, req request) (Result, error) {
 		return in.runBelow(ctx, req, scope.Root, outside)
 	}
 	var hint []string
-	if slices.ContainsFunc(req.units, func(unit Unit) bool { return unit.Generator != nil && unit.Hosts == nil }) {
+	if slices.ContainsFunc(req.units, func(unit Unit) bool { return unit.Generator != nil && !unit.startsLock() }) {
 		hint = in.parentHint(scope)
 	}
 	result, err := in.run(ctx, req, scope, outside)
@@ -85,6 +86,9 @@ func (in *Installer) accept(req *request) (opencode.Scope, error) {
 			if err := unit.Server.check(req.action); err != nil {
 				return opencode.Scope{}, err
 			}
+			continue
+		}
+		if unit.Name != "" && unit.Generator == nil && unit.Server == nil {
 			continue
 		}
 		flags, err := in.acceptFlags(unit)

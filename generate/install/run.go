@@ -9,6 +9,7 @@ import (
 
 	"petgen/fsguard"
 	"petgen/generate"
+	"petgen/internal/lockfile"
 	"petgen/plan"
 	"petgen/plan/host"
 	"petgen/plan/opencode"
@@ -25,18 +26,19 @@ type run struct {
 
 	guard    *fsguard.Guard
 	snapshot *plan.Snapshot
-	roots    []fsguard.Root
+	lock     lockfile.Lock
+	lockFile plan.File
+	included map[*host.Host]bool
+	choices  map[string][]chosen
 	starts   map[*host.Host]host.Start
 }
 
-// newRun returns a run that may write in the folders of some hosts.
-func (in *Installer) newRun(req request, scope opencode.Scope, hosts []chosen) *run {
+// newRun returns a run. A global one that spans has its backups and its lock in the state folder.
+func (in *Installer) newRun(req request, scope opencode.Scope, spans bool) *run {
 	r := &run{Installer: in, request: req, scope: scope, env: in.machine.HostEnv(scope), store: store{dir: scope.Root}}
-	if scope.Global && slices.ContainsFunc(hosts, func(h chosen) bool { return h.Name != host.OpenCode }) {
+	r.choices = map[string][]chosen{}
+	if scope.Global && spans {
 		r.store = in.stateStore()
-		for _, h := range hosts {
-			r.roots = append(r.roots, rootsOf(r.env, h.Host)...)
-		}
 	}
 	return r
 }
@@ -44,7 +46,8 @@ func (in *Installer) newRun(req request, scope opencode.Scope, hosts []chosen) *
 // open calls work with a guard and a fresh snapshot, and again if another writer overtakes it.
 func (r *run) open(ctx context.Context, work func() error) error {
 	return r.guarded(ctx, r.request, r.store, func(guard *fsguard.Guard) error {
-		guard.Include(r.roots...)
+		guard.Include(fsguard.Root{Path: filepath.ToSlash(r.store.dir), Stays: true})
+		r.included = map[*host.Host]bool{}
 		r.guard = guard
 		r.snapshot = plan.NewSnapshot(r.read)
 		r.starts = map[*host.Host]host.Start{}
@@ -57,7 +60,7 @@ func (r *run) read(path string) plan.File {
 	if err != nil {
 		return plan.File{Err: err}
 	}
-	return plan.File{Exists: file.Exists, Text: file.Text, Link: file.Link, Real: file.Real, Fixed: file.Fixed}
+	return plan.File{Exists: file.Exists, Text: file.Text, Link: file.Link, Real: file.Real, Fixed: file.Fixed, Executable: file.Executable}
 }
 
 // shown returns a plan's path as the guard and the result have it. In a run that spans folders, all are absolute.
@@ -84,64 +87,77 @@ func (r *run) root() string {
 }
 
 func (in *Installer) run(ctx context.Context, req request, scope opencode.Scope, outside generate.Outside) (Result, error) {
-	hosts := make([][]chosen, len(req.units))
-	for i, unit := range req.units {
-		var err error
-		hosts[i], err = choose(in.machine, scope, unit.hostNames())
-		if err != nil {
-			return Result{Root: scope.Root}, err
-		}
-	}
-	r := in.newRun(req, scope, slices.Concat(hosts...))
+	r := in.newRun(req, scope, scope.Global && in.spans(req, scope))
 	r.outside = outside
 	result := Result{Root: r.root()}
 	err := r.open(ctx, func() (err error) {
-		result, err = r.do(ctx, hosts)
+		result, err = r.do(ctx)
 		return err
 	})
 	return result, err
 }
 
-func (unit Unit) hostNames() []string {
-	switch {
-	case unit.Hosts != nil:
-		return unit.Hosts
-	case unit.Server != nil:
-		return []string{Detected}
-	}
-	return []string{host.OpenCode}
+// spans reports whether a global request needs more than OpenCode's folder.
+func (in *Installer) spans(req request, scope opencode.Scope) bool {
+	state := in.machine.StateDir()
+	return state != "" && in.machine.Exists(filepath.Join(state, lockfile.Name)) || slices.ContainsFunc(req.units, func(unit Unit) bool {
+		if unit.Server == nil || unit.startsLock() {
+			return unit.startsLock()
+		}
+		hosts, _ := choose(in.machine, scope, unit.hostNames()) // the run reports a bad name
+		return beyondOpenCode(hosts)
+	})
 }
 
-// do prepares every unit before any edits the snapshot, so that each is judged against what is on disk.
-func (r *run) do(ctx context.Context, hosts [][]chosen) (Result, error) {
+// do judges every unit before any edits the snapshot, so that each is held against what is on disk.
+func (r *run) do(ctx context.Context) (Result, error) {
 	result := Result{Root: r.root()}
-	tasks, err := r.tasks(hosts)
+	if err := r.readLock(); err != nil {
+		return result, r.explain(err)
+	}
+	tasks, err := r.tasks()
 	if err != nil {
 		return result, r.explain(err)
 	}
+	ready := r.each(tasks, func(t *task) error { return r.render(ctx, t) })
+	if err := r.recall(ready); err != nil {
+		return result, r.explain(err)
+	}
+	ready = r.each(ready, func(t *task) error { return r.judge(ctx, t) })
+
 	var refusal error
-	var ready []*task
 	for _, t := range tasks {
-		t.Err = r.explain(r.prepare(ctx, t))
 		refusal = cmp.Or(refusal, t.Err)
-		if t.Err == nil {
-			ready = append(ready, t)
-		}
 	}
 	// One refusal stops the run. Only an instance that was found, and not asked for, is left out instead.
-	stopped := refusal != nil && r.action != looking && !r.Recursive
 	failure := refusal
-	if !stopped {
+	if refusal == nil || r.action == looking || r.Recursive && !r.syncs {
 		failure = r.carryOut(ctx, ready, &result)
 	}
 	for _, t := range tasks {
 		t.Err = cmp.Or(t.Err, failure)
-		for i := range t.Findings {
-			t.Findings[i].File = r.shown(t.Findings[i].File)
+		t.Pieces = slices.DeleteFunc(slices.Clone(t.unit.Pieces()), func(p plan.Piece) bool { return p.Retired })
+		for i, f := range t.Findings {
+			t.Findings[i].File = r.shown(f.File)
+			if !slices.Contains(t.Hosts, f.Host) {
+				t.Hosts = append(t.Hosts, f.Host)
+			}
 		}
 		result.Units = append(result.Units, t.Outcome)
 	}
 	return result, cmp.Or(failure, refusal)
+}
+
+// each takes the tasks through one step, and returns those that passed it.
+func (r *run) each(tasks []*task, step func(*task) error) []*task {
+	var passed []*task
+	for _, t := range tasks {
+		t.Err = r.explain(step(t))
+		if t.Err == nil {
+			passed = append(passed, t)
+		}
+	}
+	return passed
 }
 
 // carryOut edits the snapshot, and writes the changes or, in a dry run, checks that it could.
@@ -150,7 +166,17 @@ func (r *run) carryOut(ctx context.Context, tasks []*task, result *Result) error
 		return r.explain(err)
 	}
 	changes := r.shownChanges(r.snapshot.Changes())
-	work := fsguard.Work{Command: r.describe(tasks), Changes: toWrite(changes), Keep: r.snapshot.TookUserText()}
+	work := fsguard.Work{Command: r.describe(tasks), Keep: r.snapshot.TookUserText()}
+	if change := r.lockChange(tasks); change != nil {
+		changes = append(changes, *change)
+		work.Finish = true // the lock and the files must agree
+	}
+	work.Changes = toWrite(changes)
+	for _, c := range changes {
+		if c.After.Executable && !c.Before.Executable {
+			work.Executable = append(work.Executable, c.Path)
+		}
+	}
 	var receipt fsguard.Receipt
 	var err error
 	if r.writes() {
@@ -172,10 +198,8 @@ func (r *run) carryOut(ctx context.Context, tasks []*task, result *Result) error
 			t.Findings = t.unit.Classify()
 		}
 		t.Notes = slices.Concat(t.unit.Notes(), r.advise(ctx, t), t.Notes)
-		if r.action == installing && r.writes() && t.generator == nil {
-			for _, h := range t.hosts {
-				r.approve(result, h.Host, serverKind, t.Instance)
-			}
+		if r.action == installing && r.writes() {
+			r.approve(result, t)
 		}
 	}
 	return nil
@@ -206,9 +230,9 @@ func (r *run) describe(tasks []*task) string {
 	}
 	command := string(r.action) + " " + tasks[0].Generator
 	switch {
-	case tasks[0].generator == nil && r.action == installing:
+	case tasks[0].isServer() && r.action == installing:
 		command = "mcp add " + tasks[0].Instance
-	case tasks[0].generator == nil:
+	case tasks[0].isServer():
 		command = "mcp remove " + tasks[0].Instance
 	case tasks[0].Instance != "":
 		command += " --name " + tasks[0].Instance

@@ -8,7 +8,6 @@ import (
 	"slices"
 	"strings"
 
-	"petgen/fsguard"
 	"petgen/plan"
 	"petgen/plan/host"
 )
@@ -37,28 +36,31 @@ func (s *Server) check(action action) error {
 }
 
 // serverTask lowers a server to one piece for each host.
-func (r *run) serverTask(server *Server, hosts []chosen) (*task, error) {
-	t := &task{}
-	t.Generator = serverKind
-	t.Instance = server.Name
-	var pieces []plan.Piece
+func (r *run) serverTask(unit Unit) (*task, error) {
+	server := unit.Server
+	t := r.newTask(unit, serverKind, server.Name)
+	t.allHosts = unit.declared
+	hosts, err := r.choose(unit.hostNames())
+	if err != nil {
+		return nil, err
+	}
 	for _, h := range hosts {
+		r.include(h.Host)
 		piece, err := r.serverPiece(h.Host, server)
 		switch {
 		case err == nil:
 			piece.Name = serverKind
-			pieces = append(pieces, piece)
+			t.pieces = append(t.pieces, piece)
 			t.hosts = append(t.hosts, h)
-		case h.named:
+		case h.named && !(unit.inherits && isLack(err)):
 			return nil, usageError("%s", err)
 		default:
 			t.Notes = append(t.Notes, fmt.Sprintf("skipped %s: %s", h.Name, err))
 		}
 	}
-	if pieces == nil {
+	if t.pieces == nil {
 		return nil, usageError("no detected host is left; %s", strings.Join(t.Notes, "; "))
 	}
-	t.unit = r.snapshot.Unit(serverKind, server.Name, pieces)
 	return t, nil
 }
 
@@ -66,6 +68,7 @@ func (r *run) serverPiece(h *host.Host, server *Server) (plan.Piece, error) {
 	if r.action == removing {
 		piece, err := h.Servers(r.env)
 		piece.Key = server.Name
+		piece.Site = plan.Site{Kind: plan.Member, Among: host.AmongServers, Key: server.Name}
 		piece.ByKey = true
 		return piece, err
 	}
@@ -115,7 +118,7 @@ func (in *Installer) Servers(ctx context.Context, options Options, hosts ...stri
 	if err != nil {
 		return nil, err
 	}
-	r := in.newRun(req, scope, picked)
+	r := in.newRun(req, scope, beyondOpenCode(picked))
 	err = r.open(ctx, func() error {
 		servers = nil
 		var failures []error
@@ -132,8 +135,9 @@ func (in *Installer) Servers(ctx context.Context, options Options, hosts ...stri
 }
 
 func (r *run) serversOf(h chosen) ([]Listed, error) {
+	r.include(h.Host)
 	place, err := h.Servers(r.env)
-	if _, lacks := errors.AsType[*host.Lack](err); lacks && !h.named {
+	if isLack(err) && !h.named {
 		return nil, nil
 	}
 	if err != nil {
@@ -180,10 +184,18 @@ func (in *Installer) CopyServer(ctx context.Context, options Options, from, name
 	return &source.Server, notes, nil
 }
 
-func rootsOf(e host.Env, h *host.Host) []fsguard.Root {
-	var roots []fsguard.Root
-	for _, root := range h.Roots(e) {
-		roots = append(roots, fsguard.Root{Path: root.Path, Stays: root.Named, Live: root.Live})
+func isLack(err error) bool {
+	_, is := errors.AsType[*host.Lack](err)
+	return is
+}
+
+func (unit Unit) hostNames() []string {
+	if unit.Hosts == nil {
+		return []string{Detected}
 	}
-	return roots
+	return unit.Hosts
+}
+
+func beyondOpenCode(hosts []chosen) bool {
+	return slices.ContainsFunc(hosts, func(h chosen) bool { return h.Name != host.OpenCode })
 }

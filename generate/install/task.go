@@ -3,139 +3,80 @@ package install
 import (
 	"cmp"
 	"context"
-	"maps"
+	"fmt"
 	"slices"
+	"strings"
 
 	"petgen/generate"
-	"petgen/internal/text"
+	"petgen/internal/lockfile"
 	"petgen/plan"
-	"petgen/plan/host"
 )
 
 // task is one instance of one unit, in one run.
 type task struct {
 	Outcome
-	generator *generate.Generator // nil for a server
-	hosts     []chosen
+	generator *generate.Generator // nil for a server, and where only the lock knows the unit
 	flags     plan.Values
-	unit      *plan.Unit
+	record    lockfile.Unit // zero unless the lock has the unit
+
+	hosts     []chosen
+	allHosts  bool // the run is about the whole unit, and so also about any other host that the lock has for it
+	inherits  bool // its hosts are those of a whole team's file, some of which it may have nothing for
+	byDefault bool // nothing named or showed a host
+
+	locks      bool // it goes into the lock, even if there is none yet
+	declared   bool // petgen.jsonc has it
+	undeclared bool // petgen.jsonc had it, and no longer does
+	fromLock   bool // its generator is gone
 
 	installed, values plan.Values
+	pieces            []plan.Piece
+	unit              *plan.Unit
+	found             map[string]bool // by address; see noteFound
 }
 
-// tasks returns one for each instance that the request is about.
-func (r *run) tasks(hosts [][]chosen) ([]*task, error) {
-	var tasks []*task
-	for i, unit := range r.units {
-		if unit.Server != nil {
-			t, err := r.serverTask(unit.Server, hosts[i])
-			if err != nil {
-				return nil, err
-			}
-			tasks = append(tasks, t)
-			continue
-		}
-		if slices.ContainsFunc(hosts[i], func(h chosen) bool { return h.named && h.Name != host.OpenCode }) ||
-			!slices.ContainsFunc(hosts[i], func(h chosen) bool { return h.Name == host.OpenCode }) {
-			return nil, usageError("%s is for OpenCode only", unit.Generator.Name)
-		}
-		names, err := r.instances(unit)
-		if err != nil {
-			return nil, err
-		}
-		for _, name := range names {
-			t := &task{generator: unit.Generator, flags: maps.Clone(unit.Flags), unit: r.view(unit.Generator, name)}
-			t.Generator = unit.Generator.Name
-			t.Instance = name
-			if identity := unit.Generator.Identity(); identity != nil {
-				t.flags[identity.Name] = []string{name}
-			}
-			if !r.Recursive || t.unit.Present() || t.unit.Err() != nil {
-				tasks = append(tasks, t)
-			}
-		}
-	}
-	return tasks, nil
+// covers reports whether the task is about a host.
+func (t *task) covers(name string) bool {
+	return t.allHosts || slices.ContainsFunc(t.hosts, func(h chosen) bool { return h.Name == name })
 }
 
-func (r *run) view(g *generate.Generator, instance string) *plan.Unit {
-	return r.snapshot.Unit(g.Name, instance, g.Pieces(r.scope, instance))
-}
+func (t *task) isServer() bool { return t.generator == nil && !t.fromLock }
 
-// instances returns the names that a unit stands for. A generator without an identity has one, which is "".
-func (r *run) instances(unit Unit) ([]string, error) {
-	identity := unit.Generator.Identity()
-	switch {
-	case identity == nil:
-		return []string{""}, nil
-	case unit.Flags[identity.Name] != nil:
-		return unit.Flags[identity.Name], nil
-	case r.Recursive || r.action == looking:
-		names, err := r.installedInstances(unit.Generator)
-		if len(names) == 0 {
-			names = identity.Default
-		}
-		if len(names) > 0 && r.view(unit.Generator, names[0]).Err() != nil {
-			err = nil // the findings will tell of it
-		}
-		return names, err
-	case identity.Default == nil:
-		return nil, identity.Missing()
-	}
-	return identity.Default, nil
-}
+func (r *run) bound(t *task) generate.Bound { return t.generator.For(r.target(t.hosts)) }
 
-func (r *run) installedInstances(g *generate.Generator) ([]string, error) {
-	identity := g.Identity()
-	all := r.view(g, plan.Instance)
-	err := all.Err()
-	names := all.Candidates(identity.Name, func(dir string) []string {
-		names, listErr := r.guard.List(dir)
-		if listErr != nil && err == nil {
-			err = text.InFile(dir, listErr)
-		}
-		return names
-	})
-	return slices.DeleteFunc(names, func(name string) bool { return identity.Check(name) != nil || !r.view(g, name).Present() }), err
-}
-
-// prepare renders and classifies a task, and says what would stop it. It edits nothing.
-func (r *run) prepare(ctx context.Context, t *task) error {
-	if err := context.Cause(ctx); err != nil {
+// render works out a task's parameters and pieces. Where a command can do without the content, it leaves the pieces unrendered.
+func (r *run) render(ctx context.Context, t *task) error {
+	if err := context.Cause(ctx); err != nil || t.generator == nil {
 		return err
 	}
-	if t.generator == nil {
-		t.Findings = t.unit.Classify()
-		return t.unit.Refusal(r.Force || r.action != installing)
+	if source := r.sourceOf(t.generator); r.action == installing && !r.Force && t.record.Source != "" && t.record.Source != source &&
+		!(t.declared && t.record.Declared) {
+		return fmt.Errorf("%s is installed from %s, and this one is from %s; --force replaces it", t.unit, t.record.Source, source)
 	}
-	t.installed = t.unit.Installed()
-	pieces, err := r.render(ctx, t)
+	t.pieces, _ = r.bound(t).Pieces(t.Instance)
+	t.unit.Want(t.pieces)
+	t.installed = t.installedValues()
+	pieces, err := r.renderPieces(ctx, t)
 	switch {
 	case err == nil:
-		t.unit.Want(pieces)
+		t.pieces = pieces
 	case ctx.Err() != nil:
 		return context.Cause(ctx)
-	case r.action == removing: // what is on disk says all that it needs
+	case r.action == removing: // what is on disk and in the lock says all that it needs
 	case t.values == nil || r.lacking(ctx, t) == nil:
 		return err
 	case r.action == installing:
 		return r.lacking(ctx, t)
 	}
-	t.Findings = t.unit.Classify()
-	if err := t.unit.Err(); err != nil || r.action != installing {
-		return err
-	}
-	if err := t.generator.Refusal(ctx, r.scope, t.values, t.installed, pieces); err != nil {
-		return err
-	}
-	if name := t.unit.Lacks(); name != "" {
-		return parameterOf(t.generator, name).Missing()
-	}
-	return t.unit.Refusal(r.Force)
+	return nil
 }
 
-func (r *run) render(ctx context.Context, t *task) ([]plan.Piece, error) {
-	values, notes, err := t.generator.Resolve(t.flags, t.installed, r.outside)
+func (r *run) renderPieces(ctx context.Context, t *task) ([]plan.Piece, error) {
+	outside := r.outside
+	for _, h := range t.hosts {
+		outside.Hosts = append(outside.Hosts, h.Name)
+	}
+	values, notes, err := t.generator.Resolve(t.flags, t.installed, outside)
 	if err != nil {
 		return nil, err
 	}
@@ -143,7 +84,68 @@ func (r *run) render(ctx context.Context, t *task) ([]plan.Piece, error) {
 	if r.action != removing {
 		t.Notes = notes
 	}
-	return t.generator.RenderPieces(ctx, r.scope, values)
+	pieces, skips, err := r.bound(t).Render(ctx, values)
+	if err != nil || r.action != installing {
+		return pieces, err
+	}
+	return t.skip(pieces, skips)
+}
+
+// skip takes the hosts that would get nothing, or that cannot express a value, out of an install. One that was named stops it.
+func (t *task) skip(pieces []plan.Piece, skips []generate.Skip) ([]plan.Piece, error) {
+	var kept []chosen
+	for _, h := range t.hosts {
+		var lacks []string
+		var refusal error
+		for _, skip := range skips {
+			if skip.Host == h.Name && !isLack(skip.Reason) {
+				refusal = skip.Reason
+			} else if skip.Host == h.Name {
+				lacks = append(lacks, fmt.Sprintf("skipped %s for %s: %s", skip.Entry, h.Name, skip.Reason))
+			}
+		}
+		lacks = slices.Compact(lacks)
+		getsNothing := !slices.ContainsFunc(pieces, func(p plan.Piece) bool { return p.Host == h.Name && !p.Retired })
+		isNew := !slices.Contains(t.record.Hosts, h.Name)
+		switch {
+		case refusal != nil && h.named:
+			return nil, usageError("%s", refusal)
+		case refusal != nil:
+			t.Notes = append(t.Notes, fmt.Sprintf("skipped %s: %s", h.Name, refusal))
+		case getsNothing && h.named && isNew && !t.inherits:
+			return nil, usageError("%s would get nothing of %s%s", h.Title, t.Generator, strings.Join(append([]string{""}, lacks...), "; "))
+		default:
+			t.Notes = append(t.Notes, lacks...)
+			if !getsNothing {
+				kept = append(kept, h)
+				continue
+			}
+		}
+		pieces = slices.DeleteFunc(pieces, func(p plan.Piece) bool { return p.Host == h.Name && isNew })
+	}
+	t.hosts = kept
+	if kept == nil && t.record.Generator == "" {
+		return nil, usageError("no detected host takes anything of %s; name one with --host", t.Generator)
+	}
+	return pieces, nil
+}
+
+// judge classifies a task, and says what would stop it. It edits nothing.
+func (r *run) judge(ctx context.Context, t *task) error {
+	t.Findings = t.unit.Classify()
+	if err := t.unit.Err(); err != nil || r.action != installing {
+		return err
+	}
+	if t.generator != nil {
+		if err := r.bound(t).Refusal(ctx, t.values, t.installed, t.pieces); err != nil {
+			return err
+		}
+	}
+	if name := t.unit.Lacks(); name != "" {
+		return parameterOf(t.generator, name).Missing()
+	}
+	r.noteFound(t)
+	return t.unit.Refusal(r.Force)
 }
 
 // lacking names a parameter whose value is unknown, as the likely reason why a template fails.
@@ -154,5 +156,5 @@ func (r *run) lacking(ctx context.Context, t *task) error {
 			withheld = p.Missing()
 		}
 	}
-	return cmp.Or(t.generator.Missing(ctx, t.values), withheld)
+	return cmp.Or(r.bound(t).Missing(ctx, t.values), withheld)
 }

@@ -2,9 +2,13 @@ package cli
 
 import (
 	"cmp"
+	"errors"
 	"slices"
 	"strconv"
 	"strings"
+
+	"petgen/generate"
+	"petgen/generate/install"
 
 	"github.com/urfave/cli/v2"
 )
@@ -85,7 +89,7 @@ func (l *line) word(word string) error {
 		l.s.command = strings.Join(l.path, " ")
 	case l.command.ArgsUsage != takesGenerator:
 		l.arguments = append(l.arguments, word)
-	case l.s.generator != nil:
+	case l.s.generatorArg != "":
 		return usageError("unexpected argument %q; a generator's name comes once, before its flags", word)
 	default:
 		l.s.generatorNamed = true
@@ -96,15 +100,23 @@ func (l *line) word(word string) error {
 
 // useGenerator does nothing if the command takes none, or has one.
 func (l *line) useGenerator(name string) (err error) {
-	if l.command == nil || l.command.ArgsUsage != takesGenerator || l.s.generator != nil {
+	if l.command == nil || l.command.ArgsUsage != takesGenerator || l.s.generatorArg != "" {
 		return nil
 	}
+	l.s.generatorArg = name
 	l.s.generator, err = l.s.installer.Load(name)
-	if err != nil {
+	_, isUnknown := errors.AsType[*generate.UsageError](err)
+	var flags []cli.Flag
+	switch {
+	case err == nil:
+		flags = parameterFlags(l.command, l.s.generator)
+	case l.command.Name != previewCommand && (isUnknown || errors.Is(err, install.ErrNoGenerator)):
+		// The lock may know it, and which lock that is depends on flags that are still to come.
+		l.s.unloaded = err
+		flags = []cli.Flag{&cli.StringFlag{Name: "name", Usage: "the instance", Category: parameterCategory}}
+	default:
 		return err
 	}
-	l.s.generatorArg = name
-	flags := parameterFlags(l.command, l.s.generator)
 	// A parameter may be older than a flag of petgen's own, and then keeps the name.
 	own := slices.DeleteFunc(l.command.Flags, func(flag cli.Flag) bool {
 		return slices.ContainsFunc(flags, func(parameter cli.Flag) bool { return parameter.Names()[0] == flag.Names()[0] })
@@ -144,6 +156,9 @@ func (l *line) flag(word string, rest []string) ([]string, error) {
 }
 
 func (l *line) unknown(flag string) error {
+	if l.s.unloaded != nil {
+		return l.s.unloaded
+	}
 	help := commandLine(append(slices.Clone(l.path), "--help")...)
 	if l.s.generator != nil {
 		return usageError("%s is no flag of %s %s; a generator's flags follow its name, and %s lists them", flag, l.path[0], l.s.generator.Name, help)
@@ -157,6 +172,9 @@ func (l *line) unknown(flag string) error {
 func (l *line) finish() ([]string, error) {
 	if err := l.useGenerator(defaultGenerator); err != nil {
 		return nil, err
+	}
+	if l.help && l.s.unloaded != nil {
+		return nil, l.s.unloaded
 	}
 	if l.help || len(l.s.args) == 0 {
 		l.s.json = false

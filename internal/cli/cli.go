@@ -11,6 +11,8 @@ import (
 	"os"
 	"os/signal"
 	"path/filepath"
+	"slices"
+	"strings"
 	"syscall"
 	"time"
 
@@ -20,6 +22,7 @@ import (
 	"petgen/generate"
 	"petgen/generate/install"
 	"petgen/internal/machine"
+	"petgen/plan"
 )
 
 // The exit codes, beside 0.
@@ -55,6 +58,7 @@ type session struct {
 	generator      *generate.Generator // for the commands that take one
 	generatorArg   string              // as it was named
 	generatorNamed bool                // and is not just the default
+	unloaded       error               // why generator is nil though one was named
 	result         view
 	exit           int // for an outcome that is no error, such as drift
 }
@@ -112,7 +116,7 @@ func (s *session) finish(err error) int {
 	if usage, ok := errors.AsType[*generate.UsageError](err); ok {
 		s.exit = exitUsage
 		if usage.Append != nil {
-			err = fmt.Errorf("%w:\n  %s", err, commandLine(append(s.args, usage.Append...)...))
+			err = fmt.Errorf("%w:\n  %s", err, commandLine(append(s.argsWithoutSecrets(), usage.Append...)...))
 		}
 	}
 	switch {
@@ -129,6 +133,29 @@ func (s *session) finish(err error) int {
 		return exitFailed
 	}
 	return s.exit
+}
+
+// argsWithoutSecrets returns the command line as it may be shown.
+func (s *session) argsWithoutSecrets() []string {
+	args := slices.Clone(s.args)
+	for i, arg := range s.args {
+		flag, value, hasValue := strings.Cut(arg, "=")
+		if !hasValue && i+1 < len(args) {
+			value = s.args[i+1]
+		}
+		name := strings.TrimLeft(flag, "-")
+		isSecret := func(p *generate.Parameter) bool {
+			return p.Name == name && p.IsLiteralSecret(plan.Values{name: {value}})
+		}
+		switch {
+		case s.generator == nil || name == flag || !slices.ContainsFunc(s.generator.Parameters, isSecret):
+		case hasValue:
+			args[i] = flag + "=..."
+		default:
+			args[i+1] = "..."
+		}
+	}
+	return args
 }
 
 func usageError(format string, args ...any) error {

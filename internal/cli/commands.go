@@ -35,6 +35,8 @@ func (s *session) commands() ([]*cli.Command, []cli.Flag) {
 		global    = flag("global", "work on your global config, not a project's")
 		follow    = flag("follow-symlinks", "work on a link's target, and keep the link")
 		recursive = flag("recursive", "work on every project below that has this generator's entries")
+		all       = flag("all", "cover everything that is installed")
+		format    = &cli.IntFlag{Name: "format", Usage: "2 for a generator that serves every agent; 1, the default, is for OpenCode only"}
 		list      = flag("list", "show the runs that are kept")
 		probe     = flag("probe", "start our MCP server and check its tools")
 		say       = flag("say", "apply the stricter rules of the openpets_say tool too")
@@ -65,16 +67,16 @@ func (s *session) commands() ([]*cli.Command, []cli.Flag) {
 	return []*cli.Command{
 		command("generate", takesGenerator, "install or update a generator's entries", s.generate, host, dryRun, check, force, global, follow, recursive),
 		command("preview", takesGenerator, "print the rendered pieces; reads no config", s.preview, host, global),
-		command("status", takesGenerator, "classify what is on disk; writes nothing", s.status, host, check, global, follow, recursive),
+		command("status", takesGenerator, "classify what is on disk; writes nothing", s.status, host, all, check, global, follow, recursive),
 		command("remove", takesGenerator, "take out what a generator owns", s.remove, host, dryRun, force, global, follow, recursive),
 		command("undo", "", "take back the last run", s.undo, list, dryRun, force, global, follow),
 		command("doctor", takesGenerator, "check that an agent will really load its config", s.doctor, host, probe),
 		mcp,
 		command("hosts", "", "show the agents that petgen knows, and which are in use", s.hosts, global),
 		command("list", "", "show the built-in generators and their parameters", s.list),
-		command("new", "DIR", "scaffold a generator of your own", s.new),
+		command("new", "DIR", "scaffold a generator of your own", s.new, format),
 		speech,
 		command("version", "", "print petgen's version", s.version),
 		command("completion", "SHELL", "print the completion script for bash, zsh or fish", s.completion),
-	}, []cli.Flag{dir, json, dryRun, check, force, global, follow, recursive, list, probe, say, host, env, url, header, transport, from}
+	}, []cli.Flag{dir, json, dryRun, check, force, global, follow, recursive, list, probe, say, host, env, url, header, transport, from, all, format}
 }

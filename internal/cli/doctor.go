@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"slices"
 
 	"github.com/urfave/cli/v2"
 
@@ -9,6 +10,8 @@ import (
 	"petgen/generate/install"
 	"petgen/internal/doctor"
 	"petgen/internal/text"
+	"petgen/plan"
+	"petgen/plan/host"
 )
 
 type doctorView struct {
@@ -16,16 +19,13 @@ type doctorView struct {
 	byHost bool
 }
 
+// doctor examines one generator or, given only --host, all that those hosts have.
 func (s *session) doctor(c *cli.Context) (view, error) {
 	opts, unit, err := s.request(c)
 	if err != nil {
 		return nil, err
 	}
-	if err := s.generator.CheckFlags(unit.Flags); err != nil {
-		return nil, err
-	}
-	dir := s.machine.Abs(opts.Dir)
-	guard, err := fsguard.Open(s.machine.Disk, dir, fsguard.Options{FollowSymlinks: true}) // as an agent would
+	guard, err := fsguard.Open(s.machine.Disk, s.machine.Abs(opts.Dir), fsguard.Options{FollowSymlinks: true}) // as an agent would
 	if err != nil {
 		return nil, err
 	}
@@ -34,27 +34,127 @@ func (s *session) doctor(c *cli.Context) (view, error) {
 	if err != nil {
 		return nil, err
 	}
-	v := doctorView{byHost: hosts != nil}
-	if hosts == nil || s.generatorNamed || c.Bool("probe") {
+	var v doctorView
+	if hosts != nil && !s.generatorNamed && !c.Bool("probe") {
+		v.Report, err = s.examineHosts(c, opts, hosts)
+	} else {
 		v.Report, err = s.examineUnit(c, opts, unit)
-		if err != nil {
-			return nil, err
-		}
 	}
-	for _, h := range hosts {
-		v.Join(doctor.NewHostExam(s.machine, h, dir, false).Run(c.Context))
+	if err != nil {
+		return nil, err
 	}
+	v.byHost = hosts != nil || slices.ContainsFunc(v.Checks, func(check doctor.Check) bool { return check.Host != host.OpenCode })
 	return v, s.conclude(c, v.Report)
 }
 
-func (s *session) examineUnit(c *cli.Context, opts install.Options, unit install.Unit) (doctor.Report, error) {
-	if identity := s.generator.Identity(); identity != nil && identity.Default == nil && unit.Flags[identity.Name] == nil {
-		return doctor.Report{}, identity.Missing()
+func (s *session) examineHosts(c *cli.Context, opts install.Options, hosts []*host.Host) (doctor.Report, error) {
+	units, err := s.installedUnits(c, opts)
+	var report doctor.Report
+	for _, h := range hosts {
+		exam := doctor.NewHostExam(s.machine, h, s.machine.Abs(opts.Dir), false)
+		report.Join(exam.Run(c.Context))
+		for _, unit := range units {
+			report.Join(exam.CheckUnit(c.Context, unit, false))
+		}
 	}
-	exam := doctor.NewExam(s.machine, s.machine.Abs(opts.Dir), s.generator, s.generator.Instance(unit.Flags))
-	exam.Install = invocation{options: opts, generatorArg: s.generatorArg}.commandFor(generateCommand, exam.Instance)
-	exam.Probe = c.Bool("probe")
-	return exam.Run(c.Context), nil
+	return report, err
+}
+
+// installedUnits returns the units as they are in the project and globally. One that is in neither stands for the project.
+func (s *session) installedUnits(c *cli.Context, opts install.Options, units ...install.Unit) ([]doctor.Installed, error) {
+	var present, absent []doctor.Installed
+	for _, scope := range []install.Options{{Dir: opts.Dir, FollowSymlinks: true}, {Global: true, FollowSymlinks: true}} {
+		result, err := s.installer.Status(c.Context, scope, units...)
+		if err != nil && result.Units == nil && !scope.Global && s.generator != nil {
+			return nil, err
+		}
+		for _, outcome := range result.Units {
+			asked := invocation{options: scope, generatorArg: outcome.Generator}
+			if units != nil {
+				asked.generatorArg = s.generatorArg
+			}
+			found := doctor.Installed{Root: result.Root, Global: scope.Global, Findings: outcome.Findings, Pieces: outcome.Pieces}
+			found.Install = asked.commandFor(generateCommand, outcome.Instance)
+			if scope.Global {
+				found.Install += " --global"
+			}
+			if units != nil && s.generator != nil {
+				found.Tools = s.generator.Tools
+			}
+			switch {
+			case outcome.Status() != plan.NotInstalled && outcome.Findings != nil:
+				present = append(present, found)
+			case !scope.Global:
+				absent = append(absent, found)
+			}
+		}
+	}
+	if present == nil && absent == nil && s.unloaded != nil {
+		return nil, s.unloaded
+	}
+	if present == nil {
+		return absent, nil
+	}
+	return present, nil
+}
+
+// examineUnit leaves what format 1 can say of OpenCode to the exam that knows that host's layers.
+func (s *session) examineUnit(c *cli.Context, opts install.Options, unit install.Unit) (report doctor.Report, err error) {
+	g, dir := s.generator, s.machine.Abs(opts.Dir)
+	var entries []plan.Entry
+	if g != nil {
+		identity := g.Identity()
+		if identity != nil && identity.Default == nil && unit.Flags[identity.Name] == nil {
+			return report, identity.Missing()
+		}
+		if identity != nil {
+			unit.Flags[identity.Name] = []string{g.Instance(unit.Flags)}
+		}
+		entries = g.Entries(g.Instance(unit.Flags))
+	}
+	units, err := s.installedUnits(c, opts, unit)
+	if err != nil {
+		return report, err
+	}
+	for _, h := range hostsWith(units) {
+		own := slices.Clone(units)
+		if h.Name == host.OpenCode && len(entries) > 0 {
+			exam := doctor.NewExam(s.machine, dir, g, g.Instance(unit.Flags))
+			exam.Install = invocation{options: opts, generatorArg: s.generatorArg}.commandFor(generateCommand, exam.Instance)
+			exam.Probe = c.Bool("probe")
+			report.Join(exam.Run(c.Context))
+			for i := range own {
+				own[i].Findings = slices.DeleteFunc(slices.Clone(own[i].Findings), func(f plan.Finding) bool {
+					return slices.ContainsFunc(entries, func(e plan.Entry) bool { return e.Name == f.Name })
+				})
+			}
+		}
+		for _, each := range own {
+			report.Join(doctor.NewHostExam(s.machine, h, dir, false).CheckUnit(c.Context, each, c.Bool("probe")))
+		}
+		report.Join(doctor.Twice(h, own))
+	}
+	return report, nil
+}
+
+// hostsWith returns the hosts that the units have findings for, and OpenCode if there are none.
+func hostsWith(units []doctor.Installed) []*host.Host {
+	var names []string
+	for _, unit := range units {
+		for _, f := range unit.Findings {
+			names = append(names, f.Host)
+		}
+	}
+	if names == nil {
+		names = []string{host.OpenCode}
+	}
+	slices.Sort(names)
+	var hosts []*host.Host
+	for _, name := range slices.Compact(names) {
+		h, _ := host.Named(name) // a finding's host exists
+		hosts = append(hosts, h)
+	}
+	return hosts
 }
 
 // conclude sets the exit code for a report, unless an interrupt cut it short.

@@ -2,16 +2,21 @@ package cli
 
 import (
 	"encoding/json"
+	"fmt"
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/mitchellh/go-wordwrap"
 	"github.com/urfave/cli/v2"
 
 	"petgen/generate"
 	"petgen/plan"
+	"petgen/plan/host"
 	"petgen/plan/jsonc"
+	"petgen/plan/toml"
 )
 
 // previewView is a generator's rendered pieces.
@@ -39,9 +44,12 @@ func (v previewView) describe(doc *document) {
 func (v previewView) print(t terminal) {
 	conditions := map[plan.Shape]string{plan.V1: ", unless it has OpenCode 2's keys", plan.V2: ", where the config has OpenCode 2's keys"}
 	for i, p := range v.pieces {
-		where := p.File
-		if p.InConfig() {
+		where := p.Path()
+		if inOpenCodesConfig(p) {
 			where = "the config"
+		}
+		if p.Host != host.OpenCode {
+			where += ", for " + p.Host
 		}
 		if i > 0 {
 			t.out.line("")
@@ -51,33 +59,50 @@ func (v previewView) print(t terminal) {
 	t.notes(v.notes)
 }
 
+func inOpenCodesConfig(p plan.Piece) bool {
+	return p.InConfig() && p.Host == host.OpenCode && p.Site.File == ""
+}
+
 // pieceText shows a piece with what surrounds it: its markers, or its way from the config's root.
 func pieceText(p plan.Piece) string {
-	switch p.Kind {
-	case plan.Block:
+	switch {
+	case p.Kind == plan.Block:
 		return p.Markers.Start + "\n" + p.Want.Text + p.Markers.End + "\n"
-	case plan.WholeFile:
+	case p.Kind == plan.WholeFile && !utf8.ValidString(p.Want.Text):
+		return fmt.Sprintf("(%d bytes that are no text)", len(p.Want.Text))
+	case p.Kind == plan.WholeFile:
 		return p.Want.Text
 	}
-	value := jsonc.NewObject(p.Want.Value.Named(p.Key))
+	value := jsonc.NewObject(p.Spelled().Named(p.Key))
 	if p.Kind == plan.Element {
-		value = jsonc.NewArray(p.Want.Value)
+		value = jsonc.NewArray(p.Grouped(p.Spelled()))
 	}
 	for _, key := range slices.Backward(p.In) {
 		value = jsonc.NewObject(value.Named(key))
 	}
-	return value.String()
+	if asTOML, err := toml.Print(value); path.Ext(p.Path()) == ".toml" && err == nil {
+		return asTOML
+	}
+	return printValue(p, value)
+}
+
+func printValue(p plan.Piece, value *jsonc.Node) string {
+	h, _ := host.Named(p.Host) // a piece's host exists
+	return h.Dialect().Print(value)
 }
 
 func pieceOf(p plan.Piece) pieceJSON {
-	piece := pieceJSON{Name: p.Name, Kind: p.Kind, Shape: p.Shape, In: p.In, Key: p.Key}
+	piece := pieceJSON{Host: p.Host, Name: p.Name, Kind: p.Kind, Shape: p.Shape, In: p.In, Key: p.Key}
+	if !inOpenCodesConfig(p) {
+		piece.File = p.Path()
+	}
 	switch {
 	case !p.InConfig():
-		piece.File, piece.Text = p.File, pieceText(p)
-	case json.Valid([]byte(p.Want.Value.String())):
-		piece.Value = json.RawMessage(p.Want.Value.String())
+		piece.Text = pieceText(p)
+	case json.Valid([]byte(printValue(p, p.Spelled()))):
+		piece.Value = json.RawMessage(printValue(p, p.Spelled()))
 	default: // it has an unquoted {env:X}
-		piece.Text = p.Want.Value.String()
+		piece.Text = printValue(p, p.Spelled())
 	}
 	return piece
 }
@@ -129,25 +154,34 @@ func (v listView) print(t terminal) {
 
 // scaffoldView is a generator that was just made.
 type scaffoldView struct {
-	dir   string
-	files []string
+	dir    string
+	files  []string
+	format int
 }
 
 func (s *session) new(c *cli.Context) (view, error) {
-	files, err := s.installer.Scaffold(c.Args().First())
+	format := 1
+	if c.IsSet("format") {
+		format = c.Int("format")
+	}
+	files, err := s.installer.Scaffold(c.Args().First(), format)
 	if err != nil {
 		return nil, err
 	}
-	return scaffoldView{c.Args().First(), files}, nil
+	return scaffoldView{c.Args().First(), files, format}, nil
 }
 
 func (v scaffoldView) describe(doc *document) { doc.Files = v.files }
 
 func (v scaffoldView) print(t terminal) {
-	t.out.line("Created %s, with %s.", v.dir, strings.Join(v.files, " and "))
+	last := len(v.files) - 1
+	t.out.line("Created %s, with %s and %s.", v.dir, strings.Join(v.files[:last], ", "), v.files[last])
 	dir := v.dir
 	if filepath.IsLocal(dir) {
 		dir = "./" + filepath.ToSlash(filepath.Clean(dir))
 	}
 	t.out.line("Next: `%s` shows what it renders, and `%s` installs it.", commandLine("preview", dir), commandLine("generate", dir))
+	if v.format == 1 {
+		t.notes([]string{"this generator is for OpenCode only; --format 2 makes one that serves every agent"})
+	}
 }

@@ -38,6 +38,7 @@ type rootJSON struct {
 	Root      string         `json:"root,omitempty"`
 	Status    plan.Status    `json:"status,omitempty"`
 	Entries   []entryJSON    `json:"entries,omitzero"`
+	Units     []unitJSON     `json:"units,omitzero"`
 	Changes   []changeJSON   `json:"changes,omitzero"`
 	Written   *bool          `json:"written,omitempty"`
 	Backup    string         `json:"backup,omitempty"`
@@ -58,6 +59,14 @@ type entryJSON struct {
 	Lookalike bool        `json:"lookalike,omitempty"`
 }
 
+type unitJSON struct {
+	Generator string      `json:"generator"`
+	Instance  string      `json:"instance,omitempty"`
+	Hosts     []string    `json:"hosts"`
+	Status    plan.Status `json:"status"`
+	Entries   []entryJSON `json:"entries"`
+}
+
 type changeJSON struct {
 	File   string `json:"file"`
 	Action string `json:"action"`
@@ -72,6 +81,7 @@ type errorJSON struct {
 }
 
 type pieceJSON struct {
+	Host  string          `json:"host"`
 	Name  string          `json:"name"`
 	Kind  plan.Kind       `json:"kind"`
 	Shape plan.Shape      `json:"shape,omitempty"`

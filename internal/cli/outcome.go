@@ -1,8 +1,10 @@
 package cli
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
+	"path"
 	"slices"
 	"strings"
 
@@ -20,18 +22,35 @@ type outcomeView struct {
 }
 
 func (v outcomeView) isInstalled() bool {
-	return len(v.Units) > 0 && !slices.ContainsFunc(v.Units, func(unit install.Outcome) bool { return unit.Status() != plan.Installed })
+	return (len(v.Units) > 0 || v.isAboutAll()) && !slices.ContainsFunc(v.Units, func(unit install.Outcome) bool { return unit.Status() != plan.Installed })
 }
 
-func (v outcomeView) describe(doc *document) { doc.rootJSON = v.json() }
+// isAboutAll holds for a command that names no unit.
+func (asked invocation) isAboutAll() bool    { return asked.generator == "" && !asked.isAboutServer() }
+func (asked invocation) isAboutServer() bool { return strings.HasPrefix(asked.command, "mcp ") }
+
+func (v outcomeView) describe(doc *document) {
+	doc.rootJSON = v.json()
+	if doc.Generator == "" && len(v.Units) > 0 && v.generator != "" {
+		doc.Generator = v.Units[0].Generator
+	}
+}
 
 func (v outcomeView) json() rootJSON {
 	root := rootJSON{Root: v.Root, Status: statusOf(v), Entries: []entryJSON{}, Backup: v.Backup, Notes: v.Notes, Error: errorOf(v.err)}
+	if v.isAboutAll() {
+		root.Units = []unitJSON{}
+	}
 	for _, unit := range v.Units {
+		entries := []entryJSON{}
 		for _, f := range unit.Findings {
-			root.Entries = append(root.Entries, entryJSON{f.Name, unit.Instance, f.Host, f.Status, f.File, f.Line, f.Column, f.Reason, f.Lookalike})
+			entries = append(entries, entryJSON{f.Name, unit.Instance, f.Host, f.Status, f.File, f.Line, f.Column, f.Reason, f.Lookalike})
 		}
+		root.Entries = append(root.Entries, entries...)
 		root.Notes = append(root.Notes, unit.Notes...)
+		if v.isAboutAll() {
+			root.Units = append(root.Units, unitJSON{unit.Generator, unit.Instance, unit.Hosts, unit.Status(), entries})
+		}
 	}
 	for _, approval := range v.Approvals {
 		root.Approvals = append(root.Approvals, approvalJSON(approval))
@@ -44,25 +63,31 @@ func (v outcomeView) json() rootJSON {
 }
 
 func (v outcomeView) print(t terminal) {
-	if len(v.Units) == 0 && v.err == nil {
+	switch {
+	case len(v.Units) > 0 || v.err != nil:
+	case v.isAboutAll():
+		t.out.line("Nothing of petgen's is installed%s.", cmp.Or(t.where(v.Root), " here"))
+	default:
 		t.out.line("%s%s: %s", v.generator, t.where(v.Root), plan.NotInstalled)
 	}
 	notes := v.Notes
-	for _, unit := range v.Units {
-		v.printUnit(t, unit)
+	for i, unit := range v.Units {
+		if i == 0 || v.command == statusCommand { // the changes are the whole run's
+			v.printUnit(t, unit)
+		}
 		notes = slices.Concat(notes, v.remarks(unit), unit.Notes)
 	}
-	t.notes(notes)
+	t.notes(slices.Compact(notes))
 	t.approvals(v.Approvals)
 }
 
 func (v outcomeView) printUnit(t terminal, unit install.Outcome) {
 	subject := strings.TrimSpace(unit.Generator + " " + unit.Instance)
-	if v.generator == "" {
+	if v.isAboutServer() {
 		subject = "the server " + unit.Instance
 	}
 	where := t.where(v.Root)
-	if v.options.Global && v.generator == "" {
+	if v.options.Global && v.isAboutServer() {
 		where = " globally"
 	}
 	switch {
@@ -118,7 +143,10 @@ func findingRows(findings []plan.Finding) [][]string {
 		if f.Status == plan.Error {
 			f.Reason = "" // it follows on stderr, once
 		}
-		rows = append(rows, []string{f.Name, string(f.Status), text.Position(f.File, f.Line, f.Column), f.Reason})
+		if !slices.ContainsFunc(findings, func(other plan.Finding) bool { return other.Host != host.OpenCode }) {
+			f.Host = ""
+		}
+		rows = append(rows, []string{f.Host, f.Name, string(f.Status), text.Position(f.File, f.Line, f.Column), f.Reason})
 	}
 	return rows
 }
@@ -131,15 +159,41 @@ func (t terminal) written(result install.Result, opts install.Options) {
 
 func (t terminal) listChanges(changes []plan.Change) {
 	var rows [][]string
-	for _, c := range changes {
+	for _, c := range foldFolders(changes) {
 		rows = append(rows, []string{verb(c), c.Path, strings.Join(c.Entries, ", "), strings.Join(c.Hosts, ", ")})
 	}
-	if !slices.ContainsFunc(changes, func(c plan.Change) bool { return !slices.Equal(c.Hosts, []string{host.OpenCode}) }) {
+	if !slices.ContainsFunc(changes, func(c plan.Change) bool { return c.Hosts != nil && !slices.Equal(c.Hosts, []string{host.OpenCode}) }) {
 		for _, row := range rows {
 			row[3] = "" // the next line names the one host
 		}
 	}
 	t.out.table("  ", rows)
+}
+
+// foldFolders puts one line in the place of many files that one entry brings into one folder, as a skill pack does.
+func foldFolders(changes []plan.Change) []plan.Change {
+	const many = 8
+	key := func(c plan.Change) string { return fmt.Sprint(verb(c), c.Entries, c.Hosts) }
+	groups := map[string][]plan.Change{}
+	for _, c := range changes {
+		groups[key(c)] = append(groups[key(c)], c)
+	}
+	var folded []plan.Change
+	for _, c := range changes {
+		group := groups[key(c)]
+		switch {
+		case len(group) < many:
+			folded = append(folded, c)
+		case group[0].Path == c.Path:
+			dir := path.Dir(c.Path)
+			for slices.ContainsFunc(group, func(other plan.Change) bool { return !strings.HasPrefix(other.Path, dir+"/") }) && dir != path.Dir(dir) {
+				dir = path.Dir(dir)
+			}
+			c.Path = fmt.Sprintf("%s/ (%d files)", dir, len(group))
+			folded = append(folded, c)
+		}
+	}
+	return folded
 }
 
 // hostsIn names the hosts that some changes are for.

@@ -86,6 +86,14 @@ func options(c *cli.Context) (install.Options, error) {
 // request reads the flags of a command that takes a generator.
 func (s *session) request(c *cli.Context) (install.Options, install.Unit, error) {
 	unit := install.Unit{Generator: s.generator, Flags: plan.Values{}, Hosts: hostsOf(c)}
+	if s.generator == nil {
+		unit.Name = s.generatorArg
+		if c.IsSet("name") {
+			unit.Flags["name"] = []string{c.String("name")}
+		}
+		opts, err := options(c)
+		return opts, unit, err
+	}
 	for _, p := range flagged(s.generator) {
 		cleared := c.Bool("no-" + p.Name)
 		switch {

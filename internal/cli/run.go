@@ -2,11 +2,15 @@ package cli
 
 import (
 	"context"
+	"errors"
+	"fmt"
 	"runtime/debug"
 	"slices"
+	"strings"
 
 	"github.com/urfave/cli/v2"
 
+	"petgen/generate"
 	"petgen/generate/install"
 	"petgen/plan"
 )
@@ -16,6 +20,7 @@ const (
 	generateCommand = "generate"
 	statusCommand   = "status"
 	removeCommand   = "remove"
+	previewCommand  = "preview"
 )
 
 // invocation is what the view of such a command needs to know of the command line.
@@ -28,8 +33,47 @@ type invocation struct {
 }
 
 func (s *session) generate(c *cli.Context) (view, error) { return s.runUnit(c, s.installer.Install) }
-func (s *session) status(c *cli.Context) (view, error)   { return s.runUnit(c, s.installer.Status) }
 func (s *session) remove(c *cli.Context) (view, error)   { return s.runUnit(c, s.installer.Remove) }
+
+func (s *session) status(c *cli.Context) (view, error) {
+	if isOwnFlag(c, "all") && c.Bool("all") {
+		return s.statusOfAll(c)
+	}
+	result, err := s.runUnit(c, s.installer.Status)
+	if outcome, is := result.(outcomeView); is && err == nil && !s.generatorNamed {
+		outcome.Notes = append(outcome.Notes, s.otherUnits(c, outcome.options)...)
+		return outcome, nil
+	}
+	return result, err
+}
+
+func (s *session) statusOfAll(c *cli.Context) (view, error) {
+	if s.generatorNamed || slices.ContainsFunc(c.Command.Flags, isParameterFlag) || hostsOf(c) != nil {
+		return nil, usageError("--all covers everything that is installed, and so takes no generator, parameter or host")
+	}
+	opts, err := options(c)
+	if err != nil {
+		return nil, err
+	}
+	s.generator, s.generatorArg = nil, ""
+	result, err := s.installer.Status(c.Context, opts)
+	return s.outcome(c, opts, result, err)
+}
+
+// otherUnits mentions what a bare status is not about.
+func (s *session) otherUnits(c *cli.Context, opts install.Options) []string {
+	all, _ := s.installer.Status(c.Context, opts) // it is only a hint
+	var names []string
+	for _, unit := range all.Units {
+		if unit.Generator != defaultGenerator && unit.Err == nil {
+			names = append(names, unit.Generator)
+		}
+	}
+	if names == nil {
+		return nil
+	}
+	return []string{fmt.Sprintf("also installed here: %s; `petgen status --all` shows everything", strings.Join(slices.Compact(names), ", "))}
+}
 
 type installerCall func(context.Context, install.Options, ...install.Unit) (install.Result, error)
 
@@ -48,10 +92,11 @@ func (s *session) runUnit(c *cli.Context, call installerCall) (view, error) {
 
 // outcome returns the view of a run, and sets the exit code that --check asks for.
 func (s *session) outcome(c *cli.Context, opts install.Options, result install.Result, err error) (view, error) {
-	if result.Root == "" {
+	if _, usage := errors.AsType[*generate.UsageError](err); result.Root == "" || usage && s.unloaded != nil {
 		return nil, err
 	}
 	asked := invocation{command: s.command, options: opts, showDiff: c.Bool("dry-run"), generatorArg: s.generatorArg}
+	asked.generator = s.generatorArg
 	if s.generator != nil {
 		asked.generator = s.generator.Name
 	}
@@ -64,7 +109,7 @@ func (s *session) outcome(c *cli.Context, opts install.Options, result install.R
 	if s.command == removeServerCommand {
 		s.check(c, len(result.Changes) > 0)
 	} else {
-		s.check(c, !outcome.isInstalled())
+		s.check(c, !outcome.isInstalled() || len(result.Changes) > 0)
 	}
 	return outcome, err
 }

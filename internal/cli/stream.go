@@ -9,6 +9,8 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"petgen/plan/host"
+
 	"golang.org/x/term"
 )
 
@@ -105,12 +107,7 @@ func escape(text, keep string) string {
 func commandLine(args ...string) string {
 	line := "petgen"
 	for _, arg := range args {
-		if arg == "" || strings.ContainsFunc(arg, func(r rune) bool {
-			return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("-_./=:@+,", r)
-		}) {
-			arg = "'" + strings.ReplaceAll(arg, "'", `'\''`) + "'"
-		}
-		line += " " + arg
+		line += " " + host.ShellQuote(arg)
 	}
 	return line
 }

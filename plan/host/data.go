@@ -23,8 +23,15 @@ type data struct {
 	// Hides lists the files whose mere existence keeps the host from reading another.
 	Hides []struct{ File, Hidden string }
 
-	MCP       servers
-	Approvals []approval
+	// Folder is the project's counterpart of the root called user.
+	Folder string
+
+	MCP          servers
+	Instructions instructions
+	Skills       scoped[string] // the folder that holds them
+	Commands     scoped[string] // a file, in which <name> stands for the command's; its extension says which syntax it has
+	Hooks        hooks
+	Approvals    []approval
 }
 
 type scoped[T any] struct{ Project, Global T }
@@ -40,6 +47,7 @@ func (s scoped[T]) in(e Env) T {
 type configFiles struct {
 	Files []string // in load order
 	New   string   // the one to create, if it is not the last
+	Blank string   // the text that a new one starts with, if it needs more than {}
 	// OnlyLast means that of the files that exist, the host reads just the last.
 	OnlyLast bool
 	// Rejects lists what JSON may not have here, and Unsure what the host's docs leave open.
@@ -80,6 +88,33 @@ type servers struct {
 	// Inherits limits the variables that a server gets from the host's own environment, and Withholds excepts some.
 	Inherits  []string
 	Withholds pattern
+}
+
+// instructions says where a host takes text that the model always gets.
+type instructions struct {
+	// A file with <name> in it is petgen's own, and starts with Head. Any other is shared, and gets a marked block.
+	scoped[string]
+	Head string
+	// AlsoReads lists further files of a project that the host sends to the model. They may have wildcards.
+	AlsoReads []string
+	// Limit is the number of bytes after which the host cuts a project's instructions off.
+	Limit int
+}
+
+// hooks says how a host runs a command at some event.
+type hooks struct {
+	scoped[*configFiles]
+	Local string // the one of a project's files that is for this machine only
+	// Events gives the host's own name and matcher for each neutral event.
+	Events map[string]struct{ Name, Matcher string }
+	// Handler is one hook, with <command> for its shell line and <matcher>. Grouped wraps it in {matcher, hooks: [...]}.
+	Handler fields
+	Grouped bool
+	// Scripts is the folder for hooks' files, and ProjectRoot what stands before a project's path in a shell line.
+	Scripts     scoped[string]
+	ProjectRoot string
+	// AlsoRuns names a host whose hooks of a project this one runs too.
+	AlsoRuns string
 }
 
 // form is one shape of a server's entry. Each of its fields is a constant, or one of the parts that form.go lists.

@@ -103,4 +103,20 @@ func Named(name string) (*Host, error) {
 func (h *Host) Aliases() []string { return slices.Clone(h.data.Aliases) }
 
 // Kinds lists the neutral kinds of entry that the host takes in some scope.
-func (h *Host) Kinds() []string { return []string{"mcp"} }
+func (h *Host) Kinds() []string {
+	kinds := []string{"mcp"}
+	for _, kind := range []struct {
+		name  string
+		takes bool
+	}{
+		{"instructions", h.data.Instructions.scoped != scoped[string]{}},
+		{"skill", h.data.Skills != scoped[string]{}},
+		{"command", h.data.Commands != scoped[string]{}},
+		{"hook", h.data.Hooks.Handler != nil},
+	} {
+		if kind.takes {
+			kinds = append(kinds, kind.name)
+		}
+	}
+	return kinds
+}

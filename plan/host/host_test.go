@@ -130,7 +130,7 @@ func TestEachHostGetsItsOwnSpelling(t *testing.T) {
 		piece, err := h.Server(linux, "docs", samples[c.sample])
 		got := fmt.Sprint(err)
 		if err == nil {
-			got = regexp.MustCompile(`\n *`).ReplaceAllString(h.dialect().Print(piece.Spelled()), " ")
+			got = regexp.MustCompile(`\n *`).ReplaceAllString(h.Dialect().Print(piece.Spelled()), " ")
 		}
 		if !strings.Contains(got, c.want) {
 			t.Errorf("%s, %s: got %s, want %s", c.host, c.sample, got, c.want)
@@ -141,7 +141,7 @@ func TestEachHostGetsItsOwnSpelling(t *testing.T) {
 func TestTextThatOnlyOneHostReadsSoIsNeitherEqualNorPortable(t *testing.T) {
 	for name, text := range map[string]string{"cursor": "${K}", "vscode": "${input:k}", "claude": "${K:-d}", "codex": "${K}"} {
 		h := hostNamed(t, name)
-		doc, err := h.dialect().Parse(`{"command": "a", "env": {"K": "` + text + `"}}`)
+		doc, err := h.Dialect().Parse(`{"command": "a", "env": {"K": "` + text + `"}}`)
 		testkit.Must(t, err)
 		read, err := h.ReadServer(doc.Root)
 		testkit.Must(t, err)

@@ -28,11 +28,8 @@ type layout struct {
 
 // layoutOf returns the layout of some config files, which are nil where the host has none for a kind.
 func (h *Host) layoutOf(e Env, files *configFiles, kind string, within ...string) (plan.Layout, error) {
-	switch {
-	case files == nil && e.Global:
-		return nil, &Lack{fmt.Sprintf("%s has no global place for %s", h.Title, kind)}
-	case files == nil:
-		return nil, &Lack{fmt.Sprintf("%s has no place for %s in a project", h.Title, kind)}
+	if files == nil {
+		return nil, h.lack(e, kind)
 	}
 	l := &layout{host: h, files: files, within: within}
 	for _, file := range files.Files {
@@ -55,7 +52,7 @@ func (l *layout) NewConfig() (string, string) {
 	if isTOML(l.newPath) {
 		return l.newPath, ""
 	}
-	return l.newPath, "{}\n"
+	return l.newPath, cmp.Or(l.files.Blank, "{}\n")
 }
 
 func isTOML(file string) bool { return path.Ext(file) == ".toml" }
@@ -69,10 +66,8 @@ func (h *Host) parse(file, src string, within []string) (plan.Document, error) {
 	if isTOML(file) {
 		return toml.Parse(src)
 	}
-	return h.dialect().ParseWithin(src, within)
+	return h.Dialect().ParseWithin(src, within)
 }
-
-func (h *Host) dialect() jsonc.Dialect { return jsonc.Dialect{Openers: h.data.MCP.Openers} }
 
 func (l *layout) Check(doc plan.Document) error {
 	if root := doc.Tree(); root.Kind != jsonc.Object {
@@ -120,6 +115,7 @@ func (h *Host) Server(e Env, name string, server Server) (plan.Piece, error) {
 		return piece, fmt.Errorf("%s cannot take this server: %w", h.Title, err)
 	}
 	piece.Key = name
+	piece.Site = plan.Site{Kind: plan.Member, Among: AmongServers, Key: name}
 	// Going there and back settles what the host does not tell apart, such as the case of a header that it has a field for.
 	piece.Want = &plan.Content{Value: piece.Form.Decode(piece.Form.Encode(server.Node(), nil))}
 	return piece, nil

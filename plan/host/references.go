@@ -33,6 +33,9 @@ func compileOnce(expression string) func() *regexp.Regexp {
 	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })
 }
 
+// IsReference reports whether a text is just a reference to a variable.
+func IsReference(text string) bool { return onlyReference(text) != "" }
+
 // onlyReference returns X for a text that is just ${X}, and "" for any other.
 func onlyReference(text string) string {
 	if found := reference().FindStringSubmatch(text); found != nil && found[0] == text {
@@ -94,7 +97,7 @@ func (h *Host) encodeText(text string) *jsonc.Node {
 	if s.Openers == nil {
 		return n
 	}
-	return h.dialect().Revive(n, live)
+	return h.Dialect().Revive(n, live)
 }
 
 // decodeText is the way back.
@@ -108,7 +111,7 @@ func (h *Host) decodeText(part string, n *jsonc.Node) string {
 	markForeign := func(found string) string { return foreignMark + found + foreignMark }
 	if s.takesReferencesIn(part) {
 		own := s.ownReference()
-		for _, placeholder := range h.dialect().Placeholders(n) {
+		for _, placeholder := range h.Dialect().Placeholders(n) {
 			replacement := markForeign(placeholder)
 			if own.MatchString(placeholder) {
 				replacement = own.ReplaceAllString(placeholder, opening+"$1}")

@@ -55,22 +55,31 @@ func (s Server) Check() error {
 			return fmt.Errorf("its %s must be UTF-8 text, with no NUL or ^A", part)
 		}
 	}
-	switch s.Transport {
-	case Stdio:
-		return s.checkLocal()
-	case HTTP, SSE:
-		return s.checkRemote()
+	if err := s.CheckShape(); err != nil {
+		return err
 	}
-	return errors.New("its transport must be stdio, http or sse")
+	if s.Transport == Stdio {
+		return s.checkLocal()
+	}
+	return s.checkRemote()
+}
+
+// CheckShape is the part of Check that looks at which fields are set, and not at their text.
+func (s Server) CheckShape() error {
+	switch {
+	case !slices.Contains([]Transport{Stdio, HTTP, SSE}, s.Transport):
+		return errors.New("its transport must be stdio, http or sse")
+	case s.Transport == Stdio && strings.TrimSpace(s.Command) == "":
+		return errors.New("it needs a command or a URL")
+	case s.Transport == Stdio && (s.URL != "" || len(s.Headers) > 0):
+		return errors.New("a server with a command has neither a URL nor headers")
+	case s.Transport != Stdio && (s.Command != "" || len(s.Args) > 0 || len(s.Env) > 0):
+		return errors.New("a server with a URL has no command, arguments or variables")
+	}
+	return nil
 }
 
 func (s Server) checkLocal() error {
-	switch {
-	case strings.TrimSpace(s.Command) == "":
-		return errors.New("it needs a command or a URL")
-	case s.URL != "" || len(s.Headers) > 0:
-		return errors.New("a server with a command has neither a URL nor headers")
-	}
 	for i, variable := range s.Env {
 		if !variableName().MatchString(variable.Name) {
 			return errors.New("a variable's name must be letters, digits and _, not starting with a digit")
@@ -83,9 +92,6 @@ func (s Server) checkLocal() error {
 }
 
 func (s Server) checkRemote() error {
-	if s.Command != "" || len(s.Args) > 0 || len(s.Env) > 0 {
-		return errors.New("a server with a URL has no command, arguments or variables")
-	}
 	// A reference may stand for any part of it, the scheme too.
 	sample := reference().ReplaceAllString(s.URL, "1")
 	if at := reference().FindStringIndex(s.URL); at != nil && at[0] == 0 {

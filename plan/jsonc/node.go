@@ -150,3 +150,12 @@ func (n *Node) Descend() iter.Seq[*Node] {
 func (n *Node) descend(yield func(*Node) bool) bool {
 	return yield(n) && !slices.ContainsFunc(n.Children, func(child *Node) bool { return !child.descend(yield) })
 }
+
+// Respelled returns a deep copy of n without the escapes with which its strings and keys were written.
+func (n *Node) Respelled() *Node {
+	plain := n.Named(n.Key)
+	for each := range plain.Descend() {
+		each.spelling, each.keySpelling, each.placeholders = "", "", 0
+	}
+	return plain
+}

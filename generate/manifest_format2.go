@@ -1,0 +1,263 @@
+package generate
+
+import (
+	"cmp"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"petgen/internal/safepath"
+	"petgen/internal/text"
+	"petgen/plan"
+	"petgen/plan/host"
+	"petgen/plan/opencode"
+	"petgen/plan/stamp"
+)
+
+// The neutral kinds of entry, which each host takes in its own way.
+const (
+	mcpKind          plan.Kind = "mcp"
+	instructionsKind plan.Kind = "instructions"
+	skillKind        plan.Kind = "skill"
+	commandKind      plan.Kind = "command"
+	hookKind         plan.Kind = "hook"
+)
+
+// beforeShell is the one event that every host with hooks has.
+const beforeShell = "before-shell"
+
+// petgenFiles are those that no generator may write.
+var petgenFiles = []string{"petgen.lock", "petgen.jsonc"}
+
+// entryOfFormat2 may return several: one for each skill of a pack, or for each event of a hook.
+func (l *loader) entryOfFormat2(f *fields) []entry {
+	var e entry
+	e.Name = f.name("name")
+	e.Kind = oneOf(f, "kind", "", mcpKind, instructionsKind, skillKind, commandKind, hookKind, plan.Member, plan.Element, plan.Block, plan.WholeFile)
+	f.check(e.Kind != "", "kind", "is required: mcp, instructions, skill, command, hook, member, element, block or file")
+	e.hosts = hostNames(f, "hosts")
+	e.except = hostNames(f, "except")
+	e.when = f.values("when", l.g)
+
+	entries := []entry{e}
+	switch e.Kind {
+	case mcpKind:
+		entries[0] = l.server(f, e)
+	case instructionsKind:
+		e.Key = l.key(f, l.g.Name)
+		entries[0] = l.withContent(f, e, false)
+	case commandKind:
+		e.Key = l.key(f, e.Name)
+		entries[0] = l.withContent(f, e, false)
+	case skillKind:
+		entries = l.skills(f, e)
+	case hookKind:
+		entries = l.hooks(f, e)
+	case plan.Member, plan.Element:
+		entries[0] = l.value(f, e)
+	case plan.Block:
+		e.File = l.fileOfFormat2(f)
+		e.Markers = l.markers(f)
+		e.Match = l.patterns(f)
+		entries[0] = l.withContent(f, e, false)
+	case plan.WholeFile:
+		e.File = l.fileOfFormat2(f)
+		entries[0] = l.withFileOptions(f, l.withContent(f, e, true), e.File)
+	}
+	f.done()
+	f.check(!slices.ContainsFunc(l.g.entries, entries[0].cannotBeToldFrom), "name", "must differ from that of an earlier element in the same place")
+	return entries
+}
+
+// cannotBeToldFrom holds for two elements that a lock would take for one.
+func (e entry) cannotBeToldFrom(other entry) bool {
+	isElement := e.Kind == hookKind || e.Kind == plan.Element && e.File == ""
+	unconditional := e.when == nil && other.when == nil && slices.Equal(e.hosts, other.hosts)
+	return isElement && unconditional && e.Kind == other.Kind && e.Name == other.Name && e.event == other.event && e.config == other.config && e.In.Is(other.In)
+}
+
+func hostNames(f *fields, key string) []string {
+	var names []string
+	for _, name := range f.texts(key) {
+		if slices.Contains(host.Names(), name) {
+			names = append(names, name) // without loading the host
+			continue
+		}
+		h, err := host.Named(name)
+		f.check(err == nil, key, fmt.Sprint("has an ", err))
+		if err == nil {
+			names = append(names, h.Name)
+		}
+	}
+	return names
+}
+
+// key reads the name under which a host has the entry. The default one tells instances apart by itself.
+func (l *loader) key(f *fields, fallback string) string {
+	if f.get("key") == nil && l.g.Identity() != nil {
+		return fallback + "-" + plan.Instance
+	}
+	if f.get("key") == nil {
+		return fallback
+	}
+	key := l.instanced(f, "key")
+	f.check(isName(strings.ToLower(strings.ReplaceAll(key, plan.Instance, "x"))), "key", "must be letters, digits, - and _")
+	return key
+}
+
+func (l *loader) server(f *fields, e entry) entry {
+	e.Key = l.key(f, l.g.Name)
+	e.template = l.template(f, "template", f.required("template"))
+	e.Match = l.patterns(f)
+	if tools := f.texts("tools"); tools != nil {
+		l.g.Tools[e.Name] = tools
+	}
+	return e
+}
+
+// withContent reads an entry's "template", or else what it is copied "from".
+func (l *loader) withContent(f *fields, e entry, mayBeFolder bool) entry {
+	template, from := f.text("template"), f.text("from")
+	f.check(template == "" || from == "", "from", `and "template" exclude each other`)
+	f.check(template != "" || from != "", "template", `or "from" is required`)
+	if template != "" {
+		e.template = l.template(f, "template", template)
+		return e
+	}
+	f.check(from == "." || safepath.Check(from) == nil, "from", "must name a file or folder inside the generator's folder")
+	if f.err != nil {
+		return e
+	}
+	var err error
+	e.from = path.Join(l.dir, from)
+	e.assets, err = copies(l.folder, from)
+	f.check(err == nil, "from", fmt.Sprintf("names %s, which cannot be read: %v", from, err))
+	f.check(err != nil || mayBeFolder || e.assets[0].path == "", "from", "must name a file here, and not a folder")
+	return e
+}
+
+func (l *loader) withFileOptions(f *fields, e entry, file string) entry {
+	e.executable = f.flag("executable")
+	e.stamped = f.flag("stamp")
+	f.check(!e.stamped || e.template != "" && stamp.Supports(file), "stamp", "needs a template, and a type of file that has comments")
+	return e
+}
+
+func (l *loader) fileOfFormat2(f *fields) string {
+	file := l.instanced(f, "file")
+	err := safepath.Check(file)
+	f.check(err == nil, "file", fmt.Sprint("is not allowed: ", err))
+	f.check(!slices.Contains(petgenFiles, strings.ToLower(file)), "file", "is petgen's own")
+	isOpenCodes := slices.Contains(opencode.Scope{}.Configs(), strings.ToLower(file))
+	f.check(!isOpenCodes, "file", `is OpenCode's config; a member or an element without "file" edits that`)
+	return file
+}
+
+func (l *loader) value(f *fields, e entry) entry {
+	e.In = f.texts("in")
+	if e.Kind == plan.Member {
+		e.Key = l.instanced(f, "key")
+	} else {
+		f.check(len(e.In) > 0, "in", "is required")
+		e.Resembles = f.regexp("resembles", "%s")
+	}
+	if tools := f.texts("tools"); tools != nil {
+		l.g.Tools[e.Name] = tools
+	}
+	if e.Kind == plan.Element && f.get("template") == nil && f.get("file") != nil {
+		e.File = l.fileOfFormat2(f)
+		return e
+	}
+	if f.get("file") != nil {
+		e.config = l.fileOfFormat2(f)
+		f.check(host.IsConfig(e.config), "file", "must be a .json, .jsonc or .toml file")
+	}
+	e.template = l.template(f, "template", f.required("template"))
+	e.Match = l.patterns(f)
+	return e
+}
+
+// skills reads one skill, or a folder that holds several.
+func (l *loader) skills(f *fields, e entry) []entry {
+	e = l.withContent(f, e, true)
+	isTop := func(a asset) bool { return a.path == skillFile || a.path == "" }
+	if f.err != nil || e.template != "" || slices.ContainsFunc(e.assets, isTop) {
+		fallback := e.Name
+		if len(e.assets) > 0 && e.assets[0].path != "" && isName(path.Base(f.text("from"))) {
+			fallback = path.Base(f.text("from"))
+		}
+		e.Key = l.key(f, fallback)
+		l.checkSkill(f, e)
+		return []entry{e}
+	}
+	var skills []entry
+	for _, top := range e.assets {
+		name, isSkill := strings.CutSuffix(top.path, "/"+skillFile)
+		if isSkill && !strings.Contains(name, "/") {
+			skills = append(skills, e.skillIn(name))
+			l.checkSkill(f, skills[len(skills)-1])
+		}
+	}
+	f.check(skills != nil, "from", "must name a folder with a "+skillFile+", or one that holds such folders")
+	if skills == nil {
+		return []entry{e}
+	}
+	return skills
+}
+
+// skillIn returns the entry for one folder of a pack.
+func (e entry) skillIn(name string) entry {
+	skill := e
+	skill.Key = name
+	skill.from = path.Join(e.from, name)
+	skill.assets = nil
+	for _, a := range e.assets {
+		if inside, is := strings.CutPrefix(a.path, name+"/"); is {
+			a.path = inside
+			skill.assets = append(skill.assets, a)
+		}
+	}
+	return skill
+}
+
+func (l *loader) checkSkill(f *fields, e entry) {
+	for _, a := range e.assets {
+		if a.path != skillFile && a.path != "" {
+			continue
+		}
+		if err := checkSkillFile(a.content); err != nil {
+			f.keep(&text.Error{File: path.Join(e.from, a.path), Line: 1, Cause: err.Error()})
+		}
+	}
+}
+
+// hooks reads a script to run at an event, or else a host's own handler for some of its events.
+func (l *loader) hooks(f *fields, e entry) []entry {
+	events := f.texts("event")
+	f.check(len(events) > 0, "event", "is required: "+beforeShell)
+	f.check(len(e.hosts) > 0 || slices.Equal(events, []string{beforeShell}), "event",
+		"must be "+beforeShell+`, unless "hosts" names those whose own events you mean`)
+	e.local = f.flag("local")
+	if handler := f.text("handler"); handler != "" {
+		e.template = l.template(f, "handler", handler)
+		e.isHandler = true
+		e.Match = l.patterns(f)
+	} else {
+		e.Key = l.key(f, l.g.Name+"-"+e.Name)
+		e.interpreter = f.text("run")
+		e = l.withContent(f, e, false)
+		e = l.withFileOptions(f, e, e.scriptName())
+	}
+	hooks := []entry{e}
+	for i, event := range events {
+		e.event = event
+		hooks = append(hooks[:i], e)
+	}
+	return hooks
+}
+
+// scriptName is the key, with the extension of the hook's source.
+func (e entry) scriptName() string {
+	return e.Key + path.Ext(strings.TrimSuffix(cmp.Or(e.template, e.from), ".tmpl"))
+}

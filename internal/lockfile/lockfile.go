@@ -1,0 +1,131 @@
+// Package lockfile reads and writes petgen.lock, which is petgen's memory of what it wrote.
+//
+// The file is meant to be committed. So it is sorted, has one line for each piece, and holds no time, home path or secret.
+package lockfile
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"petgen/internal/text"
+	"petgen/plan"
+	"petgen/plan/jsonc"
+)
+
+// Name is the file's name, in a project's root or in petgen's state folder.
+const Name = "petgen.lock"
+
+const format = 1
+
+// WayOut ends an error about a lock that cannot be used.
+const WayOut = "restore it with `git checkout -- " + Name + "`, or delete it and install again"
+
+// Lock holds units by their Key.
+type Lock map[string]Unit
+
+// Unit is one instance of a generator, or one declared server.
+type Unit struct {
+	Generator string `json:"generator"`
+	Instance  string `json:"instance,omitempty"`
+	Source    string `json:"source"`
+	Commit    string `json:"commit,omitempty"`
+	// Declared marks a unit that came from petgen.jsonc, and goes when its line there does.
+	Declared bool     `json:"declared,omitempty"`
+	Hosts    []string `json:"hosts"`
+	// Parameters holds those that nothing on disk gives back. A secret is listed with no value.
+	Parameters plan.Values `json:"parameters,omitempty"`
+	Pieces     []Piece     `json:"pieces,omitempty"`
+}
+
+// Piece is what one entry became in one place, for some hosts.
+type Piece struct {
+	Name  string   `json:"name"`
+	Hosts []string `json:"hosts"`
+	plan.Site
+	plan.Memory
+}
+
+// Key returns the name of a unit in a Lock.
+func Key(generator, instance string) string { return strings.TrimSpace(generator + " " + instance) }
+
+// Parse reads a lock. It checks the syntax only: whoever makes a piece of a site checks that.
+func Parse(src string) (Lock, error) {
+	number := 0
+	for _, line := range text.Lines(src) {
+		number++
+		if strings.HasPrefix(line, "<<<<<<<") {
+			return nil, &text.Error{Line: number, Cause: "it has the markers of a merge conflict; take either side, as with `git checkout --ours -- " +
+				Name + "`, and run `petgen sync`"}
+		}
+	}
+	doc, err := jsonc.Dialect{}.Parse(src)
+	if fault, ok := errors.AsType[*text.Error](err); ok {
+		return nil, &text.Error{Line: fault.Line, Column: fault.Column, Cause: "it is damaged; " + WayOut}
+	}
+	if err != nil {
+		return nil, err
+	}
+	version := doc.Root.Get("format")
+	if !version.Is(jsonc.Scalar) || !doc.Root.Get("units").Is(jsonc.Object) && version.Text == fmt.Sprint(format) {
+		return nil, doc.ErrorAt(doc.Root, `it lacks its "format" or its "units"; `+WayOut)
+	}
+	if version.Text != fmt.Sprint(format) {
+		return nil, doc.ErrorAt(version, fmt.Sprintf("it has format %s, and this petgen reads %d; upgrade petgen", version.Text, format))
+	}
+	lock := Lock{}
+	for _, member := range doc.Root.Get("units").Children {
+		var unit Unit
+		err := json.Unmarshal([]byte(jsonc.Dialect{}.Print(member)), &unit)
+		if err != nil || unit.Generator == "" || member.Key != Key(unit.Generator, unit.Instance) {
+			return nil, doc.ErrorAt(member, "this unit is damaged; "+WayOut)
+		}
+		lock[member.Key] = unit
+	}
+	return lock, nil
+}
+
+// String returns the file's text.
+func (l Lock) String() string {
+	var units []string
+	for _, key := range slices.Sorted(maps.Keys(l)) {
+		unit := l[key]
+		var pieces []string
+		for _, piece := range folded(unit.Pieces) {
+			pieces = append(pieces, "        "+encode(piece))
+		}
+		unit.Pieces = nil
+		head := strings.TrimSuffix(strings.TrimPrefix(encode(unit), "{"), "}")
+		units = append(units, fmt.Sprintf("    %s: {\n      %s,\n      \"pieces\": [\n%s\n      ]\n    }", encode(key), head, strings.Join(pieces, ",\n")))
+	}
+	return fmt.Sprintf("{\n  \"format\": %d,\n  \"units\": {\n%s\n  }\n}\n", format, strings.Join(units, ",\n"))
+}
+
+// folded sorts pieces, and makes one of those that differ only in their hosts.
+func folded(pieces []Piece) []Piece {
+	byContent := map[string]Piece{}
+	for _, piece := range pieces {
+		hosts := piece.Hosts
+		piece.Hosts = nil
+		key := encode(piece)
+		piece.Hosts = slices.Compact(slices.Sorted(slices.Values(slices.Concat(byContent[key].Hosts, hosts))))
+		byContent[key] = piece
+	}
+	// The order does not depend on the hashes, so that an update changes lines and moves none.
+	place := func(piece Piece) string {
+		piece.Memory = plan.Memory{}
+		return encode(piece)
+	}
+	return slices.SortedFunc(maps.Values(byContent), func(a, b Piece) int { return strings.Compare(place(a), place(b)) })
+}
+
+func encode[T string | Unit | Piece](value T) string {
+	var encoded strings.Builder
+	encoder := json.NewEncoder(&encoded)
+	encoder.SetEscapeHTML(false)
+	_ = encoder.Encode(value) // these types always encode
+	return strings.TrimSuffix(encoded.String(), "\n")
+}

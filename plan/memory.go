@@ -1,0 +1,258 @@
+package plan
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+
+	"petgen/internal/text"
+	"petgen/plan/jsonc"
+)
+
+// Memory is what petgen knows of a piece that it wrote. It judges the pieces that no pattern, stamp or marker can.
+type Memory struct {
+	// Hashes has one for each member that we wrote, by its JSON pointer. A text, or a value that is no object, is at "".
+	Hashes map[string]string `json:"hashes,omitempty"`
+	// Secrets points at the parts that hold a secret. No hash covers them.
+	Secrets []string `json:"secrets,omitempty"`
+	// Found marks a piece that was there already, equal to ours. It is the user's.
+	Found bool `json:"found,omitempty"`
+}
+
+// switches are the members by which a user turns an entry on and off. We write them once, and they are the user's from then on.
+var switches = []string{"/enabled", "/disabled", "/disable"}
+
+var pointerEscapes = strings.NewReplacer("~", "~0", "/", "~1")
+
+func pointerTo(parent, key string) string { return parent + "/" + pointerEscapes.Replace(key) }
+
+// JudgedByMemory reports whether nothing in the piece itself tells that it is ours.
+func (p Piece) JudgedByMemory() bool {
+	if p.Kind == WholeFile {
+		return p.Unstamped
+	}
+	return p.InConfig() && len(p.Match) == 0 && p.File == "" && !p.ByKey
+}
+
+// Remember returns the memory of a piece once its Want is on disk. Of a piece with patterns it holds just the members that they name.
+func (p Piece) Remember() Memory {
+	switch {
+	case !p.InConfig():
+		return Memory{Hashes: map[string]string{"": hashText(p.Want.Text)}}
+	case p.File != "":
+		return Memory{}
+	}
+	want := p.wantedValue()
+	if m := p.recognise(want); m != nil {
+		want = onlyMembers(want, m.claimed)
+	}
+	memory := Memory{Hashes: map[string]string{}, Secrets: p.Want.Secrets}
+	memory.eachMember("", want, func(pointer string, n *jsonc.Node) {
+		if !slices.Contains(switches, pointer) || len(want.Children) == 1 {
+			memory.Hashes[pointer] = memory.hash(pointer, n)
+		}
+	})
+	return memory
+}
+
+func onlyMembers(n *jsonc.Node, kept []*jsonc.Node) *jsonc.Node {
+	if n.Kind != jsonc.Object {
+		return n
+	}
+	part := jsonc.NewObject()
+	for _, member := range n.Children {
+		if slices.Contains(kept, member) {
+			part.Children = append(part.Children, onlyMembers(member, kept).Named(member.Key))
+		}
+	}
+	return part
+}
+
+// eachMember visits the values that are managed as a whole: all but the objects, unless those are empty or secret.
+func (m Memory) eachMember(pointer string, n *jsonc.Node, visit func(pointer string, n *jsonc.Node)) {
+	if n.Kind != jsonc.Object || len(n.Children) == 0 || slices.Contains(m.Secrets, pointer) {
+		visit(pointer, n)
+		return
+	}
+	for _, member := range n.Children {
+		m.eachMember(pointerTo(pointer, member.Key), member, visit)
+	}
+}
+
+// hash takes a value as data, so that no formatter changes it.
+func (m Memory) hash(pointer string, n *jsonc.Node) string {
+	var canonical strings.Builder
+	m.writeCanonical(&canonical, pointer, n)
+	return digest(canonical.String())
+}
+
+func (m Memory) writeCanonical(w *strings.Builder, pointer string, n *jsonc.Node) {
+	if slices.Contains(m.Secrets, pointer) {
+		w.WriteString("secret")
+		return
+	}
+	content := n.Text
+	if number, err := strconv.ParseFloat(content, 64); err == nil && n.Kind == jsonc.Scalar && strings.ContainsAny(content, ".eE") {
+		content = strconv.FormatFloat(number, 'f', -1, 64) // formatters respell 1.50 and 1E3
+	}
+	fmt.Fprintf(w, "%d%s(", n.Kind, strconv.QuoteToASCII(content))
+	children := slices.Clone(n.Children)
+	slices.SortStableFunc(children, func(a, b *jsonc.Node) int {
+		if n.Kind != jsonc.Object {
+			return 0
+		}
+		return strings.Compare(a.Key, b.Key)
+	})
+	for i, child := range children {
+		key := strconv.Itoa(i)
+		if n.Kind == jsonc.Object {
+			key = child.Key
+			w.WriteString(strconv.QuoteToASCII(key))
+		}
+		m.writeCanonical(w, pointerTo(pointer, key), child)
+	}
+	w.WriteString(")")
+}
+
+// isText tells a file whose line ends a checkout may change from one that must stay byte for byte.
+func isText(content string) bool {
+	return utf8.ValidString(content) && !strings.Contains(content, "\x00")
+}
+
+func hashText(content string) string {
+	if isText(content) {
+		content = text.Normalize(content)
+	}
+	return digest(content)
+}
+
+func digest(content string) string {
+	sum := sha256.Sum256([]byte(content))
+	return fmt.Sprintf("%x", sum[:16])
+}
+
+// split returns what the user added to a value of ours, or nil for nothing. intact is false if they changed or removed a member of ours.
+func (m Memory) split(n *jsonc.Node) (theirs *jsonc.Node, intact bool) {
+	unseen := maps.Clone(m.Hashes)
+	var without func(pointer string, n *jsonc.Node) *jsonc.Node
+	without = func(pointer string, n *jsonc.Node) *jsonc.Node {
+		hash, written := m.Hashes[pointer]
+		switch {
+		case written && hash == m.hash(pointer, n):
+			delete(unseen, pointer)
+			return nil
+		case written && n.Kind == jsonc.Object && hash == m.hash(pointer, jsonc.NewObject()):
+			delete(unseen, pointer) // we wrote it empty, and they filled it
+			return n
+		case n.Kind != jsonc.Object || len(n.Children) == 0:
+			return n
+		}
+		rest := jsonc.NewObject()
+		for _, member := range n.Children {
+			if left := without(pointerTo(pointer, member.Key), member); left != nil {
+				rest.Children = append(rest.Children, left.Named(member.Key))
+			}
+		}
+		if len(rest.Children) == 0 {
+			return nil
+		}
+		return rest
+	}
+	theirs = without("", n)
+	return theirs, len(unseen) == 0 && len(m.Hashes) > 0
+}
+
+// overlay returns want with the user's additions. fits is false where want has another value in the place of one.
+func overlay(pointer string, want, theirs *jsonc.Node) (combined *jsonc.Node, fits bool) {
+	switch {
+	case theirs == nil:
+		return want, true
+	case want == nil, slices.Contains(switches, pointer):
+		return theirs, true
+	case want.Kind != jsonc.Object || theirs.Kind != jsonc.Object:
+		return want, want.Equal(theirs)
+	}
+	combined, fits = jsonc.NewObject(), true
+	for _, member := range slices.Concat(want.Children, theirs.Children) {
+		if combined.Get(member.Key) == nil {
+			value, memberFits := overlay(pointerTo(pointer, member.Key), want.Get(member.Key), theirs.Get(member.Key))
+			combined.Children = append(combined.Children, value.Named(member.Key))
+			fits = fits && memberFits
+		}
+	}
+	return combined, fits
+}
+
+// recall judges a value by the piece's memory and its Want, and returns what it should become if it is ours.
+func (p Piece) recall(have *jsonc.Node) (updated *jsonc.Node, ours bool) {
+	var memories []Memory
+	if p.Memory != nil && (!p.Memory.Found || p.Want == nil) {
+		memories = append(memories, *p.Memory)
+	}
+	if p.Memory != nil && p.Want != nil {
+		memories = append(memories, p.Remember()) // it may have been brought up to date by other means
+	}
+	for _, memory := range memories {
+		theirs, intact := memory.split(have)
+		if !intact {
+			continue
+		}
+		if p.Want == nil {
+			return have, true
+		}
+		updated, fits := overlay("", p.wantedValue(), theirs)
+		if fits && (p.Memory == nil || !p.Memory.Found || updated.Equal(have)) {
+			return updated, true
+		}
+	}
+	return have, p.Want != nil && have.Equal(p.wantedValue())
+}
+
+// recallFile is recall for a whole file.
+func (p Piece) recallFile(content string) (ours bool) {
+	if p.Want != nil && sameFile(content, p.Want.Text) {
+		return true
+	}
+	return p.Memory != nil && (!p.Memory.Found || p.Want == nil) && p.Memory.Hashes[""] == hashText(content)
+}
+
+func sameFile(a, b string) bool {
+	return a == b || isText(a) && isText(b) && text.Normalize(a) == text.Normalize(b)
+}
+
+// wasOurs reports whether the memory says that petgen put the piece there.
+func (p Piece) wasOurs() bool { return p.Memory != nil && !p.Memory.Found }
+
+// Address names the place that a piece holds, whatever the host, the unit and the path to it. Elements differ by their value too.
+func (s *Snapshot) Address(p Piece) string {
+	var parts []string
+	if p.InConfig() {
+		file, _ := p.Layout.NewConfig()
+		parts = slices.Concat([]string{s.location(file)}, p.In, []string{p.Key, p.File})
+	} else {
+		parts = []string{s.location(p.path()), p.Markers.Start}
+	}
+	if p.Kind == Element {
+		memory := p.Memory
+		if p.Want != nil {
+			memory = new(p.Remember())
+		}
+		if memory != nil {
+			parts = append(parts, fmt.Sprint(memory.Hashes))
+		}
+	}
+	return strings.Join(parts, "\x00")
+}
+
+func (s *Snapshot) location(path string) string { return cmp.Or(s.file(path).before.Real, path) }
+
+// Stands reports whether a piece is on disk as ours.
+func (u *Unit) Stands(p Piece) bool { return u.inEffect(p) != nil }
+
+// Edited reports whether a piece of ours is on disk, changed by its user.
+func (u *Unit) Edited(p Piece) bool { return u.has(p) && !u.Stands(p) }
