@@ -1,7 +1,7 @@
 version: "2"
 
 run:
-  build-tags: [opencode, released, stress]
+  build-tags: [hosts, released, stress]
 
 linters:
   enable: [copyloopvar, depguard, errorlint, forbidigo, gocritic, nilerr, nolintlint, revive, unconvert, unparam, usestdlibvars]

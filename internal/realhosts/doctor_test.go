@@ -1,6 +1,6 @@
-//go:build opencode
+//go:build hosts
 
-package realopencode
+package realhosts
 
 import (
 	"encoding/json"
@@ -13,18 +13,18 @@ import (
 	"petgen/internal/testkit"
 )
 
-// layerFiles are the places that a setup can fill, from the sandbox's root. OpenCode starts in project/app.
+// layerFiles are the places that a setup can fill, from the sandbox's root. OpenCode starts in the project's app folder.
 var layerFiles = map[string]string{
 	"global":      "home/.config/opencode/opencode.json",
 	"home":        "home/.opencode/opencode.json",
 	"config-dir":  "extra/opencode.json",
 	"config-file": "named.json",
 	"above-repo":  "opencode.json",
-	"parent":      "project/opencode.json",
-	"parent-dot":  "project/.opencode/opencode.json",
-	"here":        "project/app/opencode.json",
-	"here-jsonc":  "project/app/opencode.jsonc",
-	"here-dot":    "project/app/.opencode/opencode.json",
+	"parent":      projectName + "/opencode.json",
+	"parent-dot":  projectName + "/.opencode/opencode.json",
+	"here":        projectName + "/app/opencode.json",
+	"here-jsonc":  projectName + "/app/opencode.jsonc",
+	"here-dot":    projectName + "/app/.opencode/opencode.json",
 }
 
 // inEffect returns the layer that doctor names as the winner of each entry.
@@ -67,11 +67,15 @@ func TestDoctorNamesTheEntryThatOpenCodeUses(t *testing.T) {
 				winners := s.inEffect()
 				s.run(s.warmUp(true))
 
-				starts := s.npxStarts()
-				if len(starts) == 0 || slices.ContainsFunc(starts, func(argv []string) bool { return argv[len(argv)-1] != winners["mcp"] }) {
+				starts := s.npxArgvs()
+				if len(starts) == 0 || slices.ContainsFunc(starts, func(argv []string) bool {
+					return argv[len(argv)-1] != winners["mcp"]
+				}) {
 					t.Errorf("doctor says %q, and OpenCode started %q", winners["mcp"], starts)
 				}
-				loads := slices.DeleteFunc(s.pluginLoads(), func(load pluginLoad) bool { return s.version == v1 && load.Entry != "server" })
+				loads := slices.DeleteFunc(s.pluginLoads(), func(load pluginLoad) bool {
+					return s.version == v1 && load.Entry != "server"
+				})
 				if want := fmt.Sprintf(`{"pet":%q}`, winners["plugin"]); len(loads) == 0 ||
 					slices.ContainsFunc(loads, func(load pluginLoad) bool { return string(load.Options) != want }) {
 					t.Errorf("doctor says %q, and OpenCode loaded %s", winners["plugin"], loads)
@@ -102,8 +106,8 @@ func TestDoctorKnowsWhoHonoursAnOverride(t *testing.T) {
 		s.writeProject("app/opencode.json", `{"mcp": {"openpets": {"enabled": false}}}`)
 		enabled := s.inEffect()["mcp"] != ""
 		s.run(s.warmUp(enabled))
-		if enabled != (len(s.npxStarts()) > 0) || enabled != (s.version == v2) {
-			t.Errorf("doctor says enabled = %v, and OpenCode started %q", enabled, s.npxStarts())
+		if enabled != (len(s.npxArgvs()) > 0) || enabled != (s.version == v2) {
+			t.Errorf("doctor says enabled = %v, and OpenCode started %q", enabled, s.npxArgvs())
 		}
 	})
 }

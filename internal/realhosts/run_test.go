@@ -1,15 +1,15 @@
-//go:build opencode
+//go:build hosts
 
-package realopencode
+package realhosts
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"net/http/httptest"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"syscall"
 	"time"
@@ -71,32 +71,19 @@ func (s *sandbox) captured(file *os.File) string {
 
 // script describes one conversation.
 type script struct {
-	agent string // empty for the default agent
+	args  []string // more arguments for the program
+	env   []string // more variables for this run, as NAME=VALUE
 	calls []toolCall
 	// awaitMCP holds the model's first answer until the stand-in npx has listed
-	// its tools. v2 does not wait for that, so only later requests offer them.
+	// its tools. OpenCode 2 does not wait for that, so only later requests offer them.
 	awaitMCP bool
-}
-
-// event is one line of `opencode run --format json`.
-type event struct {
-	Type string `json:"type"`
-	Part struct {
-		Text  string `json:"text"`
-		Tool  string `json:"tool"`
-		State struct {
-			Status   string          `json:"status"`
-			Output   string          `json:"output"`
-			Error    string          `json:"error"`
-			Metadata json.RawMessage `json:"metadata"`
-		} `json:"state"`
-	} `json:"part"`
+	// await holds the model's first answer until it reports true. It runs outside the test's goroutine.
+	await func() bool
 }
 
 // transcript is both sides of a conversation.
 type transcript struct {
 	output
-	events   []event
 	requests []request
 }
 
@@ -105,13 +92,18 @@ func (tr transcript) last() request {
 	return tr.requests[len(tr.requests)-1]
 }
 
-// run plays a script, and fails the test unless OpenCode follows it to the end.
+// sent reports whether any request told the model this text, however it was escaped on the way.
+func (tr transcript) sent(text string) bool {
+	return slices.ContainsFunc(tr.requests, func(r request) bool { return strings.Contains(r.text, text) })
+}
+
+// run plays a script, and fails the test unless the program follows it to the end.
 func (s *sandbox) run(sc script) transcript {
 	s.t.Helper()
 	tr := s.tryRun(sc)
 	if len(tr.requests) == 0 || len(tr.last().results) != len(sc.calls) || tr.code != 0 {
-		s.t.Fatalf("OpenCode left the script after %d requests, with exit code %d\n%s%s",
-			len(tr.requests), tr.code, tr.stdout, tr.stderr)
+		s.t.Fatalf("%s left the script after %d requests, with exit code %d\n%s%s",
+			s.program, len(tr.requests), tr.code, tr.stdout, tr.stderr)
 	}
 	return tr
 }
@@ -120,32 +112,37 @@ func (s *sandbox) run(sc script) transcript {
 func (s *sandbox) tryRun(sc script) transcript {
 	s.t.Helper()
 	s.fakeSDKInstall()
-	m := &model{t: s.t, calls: sc.calls}
-	if sc.awaitMCP {
-		m.hold = s.mcpWaiter()
-	}
+	listed := filepath.Join(s.root, listedFile)
+	testkit.Must(s.t, os.RemoveAll(listed))
+	m := &model{t: s.t, protocol: s.protocol, calls: sc.calls, hold: func() {
+		if sc.awaitMCP {
+			s.waitFor("a listing of the stand-in's tools", func() bool { return exists(listed) })
+			// A program gives no sign of having registered them.
+			time.Sleep(time.Second)
+		}
+		if sc.await != nil {
+			s.waitFor("what the script awaits", sc.await)
+		}
+	}}
 	server := httptest.NewServer(m)
 	defer server.Close()
 
-	// A title spares the model a request to invent one.
-	args := []string{"run", "--title", "test", "--format", "json"}
-	if s.version == v2 {
-		args = append(args, "--standalone") // or it leaves a daemon
-	}
-	if sc.agent != "" {
-		args = append(args, "--agent", sc.agent)
-	}
-	// The model is configured through the environment: the files are under test.
-	out := s.command(filepath.Join(s.bin, "opencode"), append(args, "go"),
-		"OPENCODE_CONFIG_CONTENT="+modelConfig(server.URL))
+	// The model is configured by arguments and variables: the files are under test.
+	args, env := s.converse(server.URL)
+	out := s.command(filepath.Join(s.bin, s.program), append(args, sc.args...), append(env, sc.env...)...)
+	return transcript{out, m.received()}
+}
 
-	tr := transcript{output: out, requests: m.received()}
-	for line := range strings.Lines(out.stdout) {
-		if strings.HasPrefix(line, "{") {
-			var e event
-			testkit.Must(s.t, json.Unmarshal([]byte(line), &e))
-			tr.events = append(tr.events, e)
+func (s *sandbox) waitFor(what string, done func() bool) {
+	for end := time.Now().Add(commandLimit / 4); !done(); time.Sleep(20 * time.Millisecond) {
+		if time.Now().After(end) {
+			s.t.Errorf("%s never came to %s", s.program, what)
+			return
 		}
 	}
-	return tr
+}
+
+func exists(path string) bool {
+	_, err := os.Stat(path)
+	return err == nil
 }

@@ -1,6 +1,6 @@
-//go:build opencode
+//go:build hosts
 
-package realopencode
+package realhosts
 
 import (
 	"os"
@@ -13,6 +13,7 @@ import (
 func TestDoctorKnowsWhatLetsTheChatAgentWrite(t *testing.T) {
 	const (
 		global     = "home/.config/opencode/"
+		local      = projectName + "/.opencode/"
 		allowsEdit = "---\npermission:\n  edit: allow\n---\nHelp.\n"
 		inlineEdit = `{"agent": {"chat": {"permission": {"edit": "allow"}}}}`
 		asFile     = `{"plugins": []}` // beside a key of version 2, the agent becomes a file
@@ -29,14 +30,14 @@ func TestDoctorKnowsWhatLetsTheChatAgentWrite(t *testing.T) {
 		},
 		"global legacy mode":  {"{}", global + "opencode.json", `{"mode": {"chat": {"permission": {"edit": "allow"}}}}`, true, false},
 		"home folder":         {"", "home/.opencode/agent/chat.md", allowsEdit, true, false},
-		"later inline":        {"{}", "project/.opencode/opencode.json", inlineEdit, true, true},
-		"later legacy tools":  {"{}", "project/.opencode/agent/chat.md", "---\ntools:\n  write: true\n---\n", true, true},
-		"later write":         {"{}", "project/.opencode/agents/chat.md", "---\npermission:\n  write: allow\n---\n", false, true},
-		"named in its header": {"{}", "project/.opencode/agents/x.md", "---\nname: chat\npermission: allow\n---\n", true, false},
+		"later inline":        {"{}", local + "opencode.json", inlineEdit, true, true},
+		"later legacy tools":  {"{}", local + "agent/chat.md", "---\ntools:\n  write: true\n---\n", true, true},
+		"later write":         {"{}", local + "agents/chat.md", "---\npermission:\n  write: allow\n---\n", false, true},
+		"named in its header": {"{}", local + "agents/x.md", "---\nname: chat\npermission: allow\n---\n", true, false},
 		"version 2 rules": {
-			"{}", "project/.opencode/agents/chat.md", "---\npermissions: [{action: edit, resource: '*', effect: allow}]\n---\n", false, true,
+			"{}", local + "agents/chat.md", "---\npermissions: [{action: edit, resource: '*', effect: allow}]\n---\n", false, true,
 		},
-		"rules for all agents":     {"{}", "project/.opencode/opencode.json", `{"permission": "allow", "tools": {"write": true}}`, false, false},
+		"rules for all agents":     {"{}", local + "opencode.json", `{"permission": "allow", "tools": {"write": true}}`, false, false},
 		"global file, ours a file": {asFile, global + "agents/chat.md", "---\npermission: {'*': ask, edit: allow}\n---\n", true, false},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -53,7 +54,8 @@ func TestDoctorKnowsWhatLetsTheChatAgentWrite(t *testing.T) {
 
 				target := filepath.Join(s.project, "written.txt")
 				key := map[version]string{v1: "filePath", v2: "path"}[s.version]
-				s.run(script{agent: "chat", calls: []toolCall{{"write", `{"` + key + `":` + quote(target) + `,"content":"x"}`}}})
+				write := toolCall{"write", `{"` + key + `":` + quote(target) + `,"content":"x"}`}
+				s.run(script{args: []string{"--agent", "chat"}, calls: []toolCall{write}})
 				_, err := os.Stat(target)
 				if want := map[version]bool{v1: c.onV1, v2: c.onV2}[s.version]; blamed != want || (err == nil) != want {
 					t.Errorf("the agent wrote: %v, doctor blames the file: %v, want %v", err == nil, blamed, want)

@@ -1,6 +1,6 @@
-//go:build opencode
+//go:build hosts
 
-package realopencode
+package realhosts
 
 import (
 	"os"
@@ -17,7 +17,9 @@ func TestTheGateStopsAWorkerAndNobodyElse(t *testing.T) {
 				s.petgen("generate", "command-gate")
 				s.petgen("generate", "command-gate", "--name", "second", "--command", "git push", "--message", "Ask `first` ${please}")
 				s.env["CLAUDE_CONTEXT"] = context
-				tr := s.run(script{calls: []toolCall{s.shell("touch closed; X=1 bd close 1"), s.shell("touch pushed; git push"), s.shell(`touch echoed; echo "bd close"`)}})
+				tr := s.run(script{calls: []toolCall{
+					s.shell("touch closed; X=1 bd close 1"), s.shell("touch pushed; git push"), s.shell(`touch echoed; echo "bd close"`),
+				}})
 
 				for file, want := range map[string]bool{"closed": !blocked, "pushed": !blocked, "echoed": true} {
 					if _, err := os.Stat(filepath.Join(s.project, file)); (err == nil) != want {
@@ -46,14 +48,17 @@ func TestTheChatAgentCanOnlyRead(t *testing.T) {
 		for _, file := range []string{"notes.txt", ".env", ".env.local"} {
 			calls = append(calls, s.read(filepath.Join(s.project, file)))
 		}
-		last := s.run(script{agent: "chat", calls: calls}).last()
+		last := s.run(script{args: []string{"--agent", "chat"}, calls: calls}).last()
 
 		// OpenCode 2 lists skill whatever the rules say, and denies the call.
 		mayHave := []string{"read", "glob", "grep", "list", "lsp", "webfetch", "websearch", "skill", "count_words"}
-		if !slices.Contains(last.tools, "count_words") || slices.ContainsFunc(last.tools, func(tool string) bool { return !slices.Contains(mayHave, tool) }) {
+		if !slices.Contains(last.tools, "count_words") || slices.ContainsFunc(last.tools, func(tool string) bool {
+			return !slices.Contains(mayHave, tool)
+		}) {
 			t.Errorf("offered %q", last.tools)
 		}
-		if !strings.Contains(last.body, "switch to the build agent") || !strings.Contains(last.results[0], "readable") || strings.Contains(last.body, "hunter2") {
+		if !strings.Contains(last.body, "switch to the build agent") || !strings.Contains(last.results[0], "readable") ||
+			strings.Contains(last.body, "hunter2") {
 			t.Errorf("want our prompt, the notes and no secret; the reads gave %s", last.results)
 		}
 	}, "no config", "v2 shape")
@@ -67,7 +72,9 @@ func TestToolMetadataReachesTheEventsAndNotTheModel(t *testing.T) {
 		if last := tr.last(); !strings.Contains(last.results[0], "3 words on 1 line") || strings.Contains(last.body, "characterCount") {
 			t.Errorf("the model got %s", last.results)
 		}
-		if !slices.ContainsFunc(tr.events, func(e event) bool { return strings.Contains(string(e.Part.State.Metadata), `"characterCount":13`) }) {
+		if !slices.ContainsFunc(tr.events(t), func(e event) bool {
+			return strings.Contains(string(e.Part.State.Metadata), `"characterCount":13`)
+		}) {
 			t.Errorf("no event has the metadata:\n%s", tr.stdout)
 		}
 	})

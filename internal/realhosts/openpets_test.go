@@ -1,6 +1,6 @@
-//go:build opencode
+//go:build hosts
 
-package realopencode
+package realhosts
 
 import (
 	"slices"
@@ -46,7 +46,8 @@ func TestOpenCodeLoadsWhatGenerateWrote(t *testing.T) {
 		tr := s.run(s.warmUp(true))
 
 		want := []string{"npx", "-y", "@open-pets/cli@0.0.0", "mcp", "--pet", "fixer"}
-		if starts := s.npxStarts(); len(starts) == 0 || slices.ContainsFunc(starts, func(argv []string) bool { return !slices.Equal(argv, want) }) {
+		starts := s.npxArgvs()
+		if len(starts) == 0 || slices.ContainsFunc(starts, func(argv []string) bool { return !slices.Equal(argv, want) }) {
 			t.Errorf("started %q, want only %q", starts, want)
 		}
 		if !strings.Contains(tr.last().body, instruction) {

@@ -1,6 +1,6 @@
-//go:build opencode
+//go:build hosts
 
-package realopencode
+package realhosts
 
 import (
 	"encoding/json"
@@ -130,7 +130,8 @@ func (c specimen) on(v version) fate {
 
 // TestDoctorAgreesWithOpenCodeOnEachSpecimen starts OpenCode once for each specimen that stops it, and once for each batch of the others.
 func TestDoctorAgreesWithOpenCodeOnEachSpecimen(t *testing.T) {
-	for _, v := range []version{v1, v2} {
+	for _, d := range []driver{openCode1, openCode2} {
+		v := d.version
 		var others []int
 		for i, c := range specimens {
 			if c.on(v) != stops {
@@ -138,12 +139,12 @@ func TestDoctorAgreesWithOpenCodeOnEachSpecimen(t *testing.T) {
 				continue
 			}
 			t.Run(fmt.Sprintf("%s/%d", v, i), func(t *testing.T) {
-				newSandbox(t, v).compareFates(i)
+				newSandbox(t).using(t, d).compareFates(i)
 			})
 		}
 		// With many more layers, version 2 misses a deadline of its own.
 		for batch := range slices.Chunk(others, 16) {
-			t.Run(fmt.Sprintf("%s/from %d", v, batch[0]), func(t *testing.T) { newSandbox(t, v).compareFates(batch...) })
+			t.Run(fmt.Sprintf("%s/from %d", v, batch[0]), func(t *testing.T) { newSandbox(t).using(t, d).compareFates(batch...) })
 		}
 	}
 }
@@ -180,7 +181,8 @@ func (s *sandbox) compareFates(indexes ...int) {
 			}
 		}
 		if want := specimens[i].on(s.version); happened != want || foretold != want {
-			s.t.Errorf("%s\nOpenCode %s it, doctor says that it %s it, and the table that it %s it", specimens[i].content, happened, foretold, want)
+			s.t.Errorf("%s\nOpenCode %s it, doctor says that it %s it, and the table that it %s it",
+				specimens[i].content, happened, foretold, want)
 		}
 	}
 }
@@ -188,8 +190,8 @@ func (s *sandbox) compareFates(indexes ...int) {
 func specimenName(i int) string { return fmt.Sprintf("entry%d", i) }
 
 type doctorCheck struct {
-	Name, Status, File, Message string
-	Line                        int
+	Name, Status, File, Message, Fix string
+	Line                             int
 }
 
 // doctorChecks has a stand-in tell the version, since on a busy machine the real binary can miss doctor's limit.

@@ -1,6 +1,6 @@
-//go:build opencode
+//go:build hosts
 
-package realopencode
+package realhosts
 
 import (
 	"errors"
@@ -8,7 +8,6 @@ import (
 	"net"
 	"os"
 	"os/exec"
-	"path/filepath"
 	"runtime"
 	"syscall"
 	"testing"
@@ -24,7 +23,7 @@ const isolatedEnv = "PETGEN_TEST_ISOLATED"
 func TestMain(m *testing.M) {
 	code, err := dispatch(m)
 	if err != nil {
-		fmt.Fprintln(os.Stderr, "realopencode:", err)
+		fmt.Fprintln(os.Stderr, "realhosts:", err)
 		code = 1
 	}
 	os.Exit(code)
@@ -33,8 +32,8 @@ func TestMain(m *testing.M) {
 // dispatch picks the part that this process plays.
 func dispatch(m *testing.M) (int, error) {
 	switch {
-	case filepath.Base(os.Args[0]) == "npx":
-		return 0, serveNpx()
+	case len(os.Args) > 2 && os.Args[1] == npxRole:
+		return 0, serveNpx(os.Args[2], os.Args[3:])
 	case os.Getenv(isolatedEnv) == "":
 		return rerunIsolated()
 	}
@@ -44,11 +43,14 @@ func dispatch(m *testing.M) (int, error) {
 	if err := raiseLoopback(); err != nil {
 		return 0, fmt.Errorf("bring loopback up: %w", err)
 	}
+	if err := mountProc(); err != nil {
+		return 0, fmt.Errorf("mount /proc: %w", err)
+	}
 	return m.Run(), nil
 }
 
 // rerunIsolated runs the tests again without a network. The PID namespace
-// makes the kernel end whatever OpenCode detached, even after a test panics.
+// makes the kernel end whatever a host detached, even after a test panics.
 func rerunIsolated() (int, error) {
 	self, err := os.Executable()
 	if err != nil {
@@ -64,7 +66,7 @@ func rerunIsolated() (int, error) {
 		return 0, err
 	}
 	attr := &syscall.SysProcAttr{
-		Cloneflags: unix.CLONE_NEWNET | unix.CLONE_NEWPID,
+		Cloneflags: unix.CLONE_NEWNET | unix.CLONE_NEWPID | unix.CLONE_NEWNS,
 		Pdeathsig:  unix.SIGKILL,
 	}
 	if os.Geteuid() != 0 {
@@ -89,7 +91,7 @@ func rerunIsolated() (int, error) {
 	return 0, nil
 }
 
-// checkOffline keeps a stray isolatedEnv from giving OpenCode the network.
+// checkOffline keeps a stray isolatedEnv from giving a host the network.
 func checkOffline() error {
 	links, err := net.Interfaces()
 	if err != nil {
@@ -101,6 +103,17 @@ func checkOffline() error {
 		}
 	}
 	return nil
+}
+
+// mountProc makes /proc show this PID namespace. Codex's own sandbox hangs where the two disagree.
+func mountProc() error {
+	if os.Getpid() != 1 {
+		return fmt.Errorf("these namespaces are not fresh: unset %s", isolatedEnv)
+	}
+	if err := unix.Mount("", "/", "", unix.MS_REC|unix.MS_PRIVATE, ""); err != nil {
+		return err
+	}
+	return unix.Mount("proc", "/proc", "proc", unix.MS_NOSUID|unix.MS_NODEV|unix.MS_NOEXEC, "")
 }
 
 func raiseLoopback() (err error) {
