@@ -44,6 +44,14 @@ var ErrOvertaken = errors.New("run again")
 
 var errChanged = errors.New("changed while petgen was working")
 
+// overtaken marks a change that was noticed before the first rename.
+func overtaken(err error) error {
+	if errors.Is(err, errChanged) {
+		return fmt.Errorf("%w; %w", errChanged, ErrOvertaken)
+	}
+	return err
+}
+
 // Check reports what would make Apply refuse, and writes nothing.
 func (g *Guard) Check(changes []Change) error {
 	_, err := g.describe(changes)
@@ -110,11 +118,8 @@ func (g *Guard) describe(changes []Change) (*record, error) {
 		if err == nil {
 			err = g.describeFolders(r, c, checked)
 		}
-		if errors.Is(err, errChanged) {
-			err = fmt.Errorf("%w; %w", errChanged, ErrOvertaken)
-		}
 		if err != nil {
-			return nil, text.InFile(c.Path, err)
+			return nil, text.InFile(c.Path, overtaken(err))
 		}
 	}
 	// A folder's name sorts before those of the folders in it.

@@ -30,16 +30,20 @@ func (g *Guard) Lock(ctx context.Context) error {
 			return err
 		}
 	}
-	ctx, cancel := context.WithTimeoutCause(ctx, lockWait,
-		fmt.Errorf("another petgen has been writing in %s for %s; let it finish, and run again", g.root, lockWait))
+	late := fmt.Errorf("another petgen has been writing in %s for %s; let it finish, and run again", g.root, lockWait)
+	if err := await(ctx, late, func() (bool, error) { return g.tryLock(g.inStore(".")) }); err != nil {
+		return err
+	}
+	return g.recover(ctx)
+}
+
+// await tries to take a lock until it has it, or else returns late.
+func await(ctx context.Context, late error, try func() (bool, error)) error {
+	ctx, cancel := context.WithTimeoutCause(ctx, lockWait, late)
 	defer cancel()
 	for {
-		locked, err := g.tryLock(g.inStore("."))
-		if err != nil {
+		if locked, err := try(); locked || err != nil {
 			return err
-		}
-		if locked {
-			return g.recover()
 		}
 		select {
 		case <-ctx.Done():
@@ -54,15 +58,6 @@ func (g *Guard) Lock(ctx context.Context) error {
 func (g *Guard) lockFolders(changes []Change) error {
 	seen := map[string]bool{g.root: true}
 	for _, c := range changes {
-		if root, _ := g.rootOf(c.Path); root.Live {
-			locked, err := g.lockLive(c.Path)
-			if err != nil {
-				return err
-			}
-			if !locked {
-				return fmt.Errorf("%s.lock shows that its program is writing it; %w", c.Path, ErrOvertaken)
-			}
-		}
 		s, err := g.locate(c.Path)
 		if err != nil {
 			return text.InFile(c.Path, err)

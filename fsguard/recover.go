@@ -1,6 +1,7 @@
 package fsguard
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -12,7 +13,7 @@ import (
 
 // recover clears up after killed runs. Each file is wholly old or wholly new, and the run in hand plans from what is there.
 // Only a run that asked for it is finished first.
-func (g *Guard) recover() error {
+func (g *Guard) recover(ctx context.Context) error {
 	runs, err := g.storedRuns()
 	if err != nil {
 		return err
@@ -22,7 +23,7 @@ func (g *Guard) recover() error {
 		case discarded:
 			err = g.discard(run)
 		case pending:
-			err = g.settle(run)
+			err = g.settle(ctx, run)
 		}
 		if err != nil {
 			return fmt.Errorf("clearing up after the interrupted run in %s: %w", run.dir(), err)
@@ -35,7 +36,7 @@ func (g *Guard) recover() error {
 }
 
 // settle keeps a pending run for undo if it changed anything, and otherwise discards it.
-func (g *Guard) settle(run stored) error {
+func (g *Guard) settle(ctx context.Context, run stored) error {
 	r, err := g.readRecord(run.dir())
 	if errors.Is(err, errDamaged) {
 		return g.discard(run) // it died before its record was whole, and so before it touched anything
@@ -44,7 +45,7 @@ func (g *Guard) settle(run stored) error {
 		return err
 	}
 	if r.Finish {
-		if err := g.finish(r); err != nil {
+		if err := g.finish(ctx, r); err != nil {
 			return err
 		}
 	}
@@ -77,7 +78,7 @@ func (g *Guard) settle(run stored) error {
 
 // finish completes a run that was killed after its first rename. By then all its temp files were on the disk.
 // A file that someone has changed since stays as it is.
-func (g *Guard) finish(r *record) error {
+func (g *Guard) finish(ctx context.Context, r *record) error {
 	var waiting []entry
 	begun := false
 	for _, file := range r.Files {
@@ -91,16 +92,19 @@ func (g *Guard) finish(r *record) error {
 		}
 	}
 	for i := 0; begun && i < len(waiting); i++ {
-		if err := g.finishFile(waiting[i]); err != nil {
+		if err := g.finishFile(ctx, waiting[i]); err != nil {
 			return text.InFile(waiting[i].Path, err)
 		}
 	}
 	return nil
 }
 
-func (g *Guard) finishFile(file entry) error {
+func (g *Guard) finishFile(ctx context.Context, file entry) error {
 	defer g.unlockAllBut(1)
 	if err := g.lockFolders([]Change{{Path: file.Path}}); err != nil {
+		return err
+	}
+	if err := g.lockIfLive(ctx, file.Path); err != nil {
 		return err
 	}
 	s, state, err := g.read(file.Path)

@@ -1,6 +1,7 @@
 package fsguard
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -127,8 +128,16 @@ func (g *Guard) mayRemove(dir string) bool {
 	return !isAbs(dir) || inOther && (dir != root.Path || !root.Stays)
 }
 
-// lockLive takes the lock of a live file's own program, and reports false while that holds it.
-func (g *Guard) lockLive(file string) (bool, error) {
+// lockIfLive takes the lock of a live file's own program. That program waits only briefly for it, so hold it briefly.
+func (g *Guard) lockIfLive(ctx context.Context, file string) error {
+	if root, _ := g.rootOf(file); !root.Live {
+		return nil
+	}
+	late := fmt.Errorf("its program has held %s.lock for %s; let it finish, and run again", file, lockWait)
+	return await(ctx, late, func() (bool, error) { return g.tryLiveLock(file) })
+}
+
+func (g *Guard) tryLiveLock(file string) (bool, error) {
 	name := filepath.FromSlash(file) + ".lock"
 	err := g.disk.Mkdir(name, privateDir)
 	switch {

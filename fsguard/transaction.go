@@ -25,7 +25,7 @@ type transaction struct {
 
 // run does all that needs disk space before the first rename, so a full disk never needs a file put back.
 func (t *transaction) run(ctx context.Context) error {
-	for _, step := range []func() error{t.backUp, t.makeFolders, t.stage, t.flush} {
+	for _, step := range []func() error{t.backUp, t.makeFolders, t.stage, t.flush, func() error { return t.lockLive(ctx) }} {
 		if err := context.Cause(ctx); err != nil {
 			return err
 		}
@@ -160,6 +160,23 @@ func (t *transaction) stageOne(i int) error {
 func (t *transaction) flush() error {
 	if err := t.batch.flush(); err != nil {
 		return text.InFile(t.g.root, fmt.Errorf("cannot get the new files onto the disk: %w", err))
+	}
+	return nil
+}
+
+// lockLive comes as late as it can. By then a live file may well have changed, and no rename is made yet.
+func (t *transaction) lockLive(ctx context.Context) error {
+	for _, c := range t.changes {
+		if root, _ := t.g.rootOf(c.Path); !root.Live {
+			continue
+		}
+		err := t.g.lockIfLive(ctx, c.Path)
+		if err == nil {
+			_, _, err = t.g.confirm(c)
+		}
+		if err != nil {
+			return text.InFile(c.Path, overtaken(err))
+		}
 	}
 	return nil
 }

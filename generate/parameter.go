@@ -201,3 +201,8 @@ func holds(when, values plan.Values) bool {
 func (p *Parameter) IsLiteralSecret(values plan.Values) bool {
 	return p.Type == Secret && values.One(p.Name) != "" && !host.IsReference(values.One(p.Name))
 }
+
+// IsImplied reports whether the parameter would get its value without being told: it is the default, or that of the version it follows.
+func (p *Parameter) IsImplied(values plan.Values) bool {
+	return slices.Equal(values[p.Name], p.Default) || p.follows != "" && values.One(p.Name) == values.One(p.follows)
+}

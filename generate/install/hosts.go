@@ -1,6 +1,7 @@
 package install
 
 import (
+	"errors"
 	"fmt"
 	"path/filepath"
 	"slices"
@@ -155,3 +156,10 @@ func (r *run) hiddenFiles(changes []plan.Change) []string {
 func (r *run) isInUse(h *host.Host) bool {
 	return slices.Contains(detectIn(r.machine, r.scope, false), h) || slices.Contains(detectIn(r.machine, r.scope, true), h)
 }
+
+// ErrUnsuited is in the error for a named host that would get nothing of a generator, or cannot express one of its values.
+var ErrUnsuited = errors.New("the host does not suit the generator")
+
+type unsuited struct{ error }
+
+func (u unsuited) Unwrap() []error { return []error{u.error, ErrUnsuited} }

@@ -193,7 +193,7 @@ func (t *task) parametersToStore() plan.Values {
 	for _, p := range t.generator.Parameters {
 		value := t.values[p.Name]
 		switch {
-		case value == nil || slices.Equal(value, p.Default) || slices.Equal(value, onDisk[p.Name]):
+		case value == nil || p.IsImplied(t.values) || slices.Equal(value, onDisk[p.Name]):
 		case p.Type == generate.Identity || p.Type == generate.Workspace || p.Type == generate.Kept:
 		case p.IsLiteralSecret(t.values) || t.values.One(p.Name) == plan.WithheldValue:
 			stored[p.Name] = []string{}

@@ -52,6 +52,9 @@ func (r *run) serverTask(unit Unit) (*task, error) {
 			piece.Name = serverKind
 			t.pieces = append(t.pieces, piece)
 			t.hosts = append(t.hosts, h)
+			if caveat := h.Caveat(server.Transport); caveat != "" {
+				t.Notes = append(t.Notes, caveat)
+			}
 		case h.named && !(unit.inherits && isLack(err)):
 			return nil, usageError("%s", err)
 		default:

@@ -109,11 +109,11 @@ func (t *task) skip(pieces []plan.Piece, skips []generate.Skip) ([]plan.Piece, e
 		isNew := !slices.Contains(t.record.Hosts, h.Name)
 		switch {
 		case refusal != nil && h.named:
-			return nil, usageError("%s", refusal)
+			return nil, unsuited{usageError("%s", refusal)}
 		case refusal != nil:
 			t.Notes = append(t.Notes, fmt.Sprintf("skipped %s: %s", h.Name, refusal))
 		case getsNothing && h.named && isNew && !t.inherits:
-			return nil, usageError("%s would get nothing of %s%s", h.Title, t.Generator, strings.Join(append([]string{""}, lacks...), "; "))
+			return nil, unsuited{usageError("%s would get nothing of %s%s", h.Title, t.Generator, strings.Join(append([]string{""}, lacks...), "; "))}
 		default:
 			t.Notes = append(t.Notes, lacks...)
 			if !getsNothing {

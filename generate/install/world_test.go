@@ -60,6 +60,8 @@ func (w world) request(line string) request {
 	}
 	for _, word := range words {
 		switch name, value, isParameter := strings.Cut(word, "="); {
+		case name == "host":
+			req.units[0].Hosts = append(req.units[0].Hosts, value)
 		case isParameter && value == "":
 			flags[name] = []string{}
 		case isParameter:

@@ -57,7 +57,7 @@ func (v *view) serverNames() []string {
 func (x HostExam) launchesOf(v *view, name string) []launch {
 	claims := v.claims(plan.Entry{Kind: plan.Member, In: opencode.MCP, Key: name})
 	at := func(c opencode.Claim) launch {
-		return launch{Loaded: host.Loaded{Name: name, Path: c.Source.Path, Line: c.Source.Doc.Line(c.Node)}, environ: v.Environ, anyRemote: true}
+		return launch{Loaded: host.Loaded{Name: name, Path: c.Source.Path, Line: c.Source.Doc.Line(c.Node)}, environ: v.Environ, anyRemote: v.version == opencode.V1}
 	}
 	var launches []launch
 	var contest []opencode.Claim

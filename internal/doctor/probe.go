@@ -39,7 +39,7 @@ func (v *view) probe(ctx context.Context, s server) Check {
 }
 
 func (v *view) client(settings *jsonc.Node) mcpclient.Server {
-	l := launch{environ: v.Environ, dir: v.workDir(settings), anyRemote: true}
+	l := launch{environ: v.Environ, dir: v.workDir(settings), anyRemote: v.version == opencode.V1}
 	l.Server, _ = filledServer(settings) // the client reports an empty command
 	return l.client(v.Limits)
 }

@@ -75,6 +75,8 @@ type servers struct {
 	Bare, Defaults bool
 	// Expands matches any other text that the host would not leave alone. ValuesExpand does so for env and headers.
 	Expands, ValuesExpand pattern
+	// EnvStaysText matches the values of env in which the host leaves a reference alone after all.
+	EnvStaysText pattern
 	// Openers start the placeholders that the host substitutes before it parses. Those can be escaped.
 	Openers []string
 
@@ -121,6 +123,7 @@ type hooks struct {
 type form struct {
 	Transport Transport
 	Fields    fields
+	Caveat    string // what to tell whoever installs a server in this form
 }
 
 // fields keeps the order of an object's members, which a map would lose.
@@ -146,10 +149,11 @@ type setting struct {
 
 // approval is a step that the host wants from its user before it loads something.
 type approval struct {
-	For     []string // kinds of entry
-	Global  bool     // it is needed for global entries too
-	How     string
-	GivenBy []setting // any one of them; with none, petgen cannot tell
+	For       []string // kinds of entry
+	Global    bool     // it is needed for global entries too
+	How       string
+	GivenBy   []setting // any one of them; with none, petgen cannot tell
+	RefusedBy []setting // any one of these beats them
 }
 
 // pattern is a regular expression that is compiled at its first use. The zero pattern matches nothing.

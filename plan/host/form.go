@@ -248,3 +248,9 @@ func (h *Host) decodeField(part string, value *jsonc.Node, s *Server) string {
 	}
 	return r.expected
 }
+
+// Caveat returns what a user should know of a transport on the host, or "".
+func (h *Host) Caveat(transport Transport) string {
+	f, _ := h.formFor(transport)
+	return f.Caveat
+}

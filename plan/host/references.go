@@ -66,6 +66,9 @@ func (s *servers) checkText(part, text string) error {
 	if reference().MatchString(text) && !s.takesReferencesIn(part) {
 		return fmt.Errorf("it has no way to refer to a variable in %s", part)
 	}
+	if reference().MatchString(text) && part == "env" && s.EnvStaysText.matches(text) {
+		return errors.New("it would not fill in a reference at that place in a variable's value")
+	}
 	plain := reference().ReplaceAllString(text, " ")
 	isValue := part == "env" || part == "headers"
 	expands := s.Bare && bareReference().MatchString(plain) || s.Defaults && withDefault().MatchString(plain) || s.Expands.matches(plain) ||

@@ -22,7 +22,8 @@ func (s Start) Approvals(kind, name string, inProject bool) []Approval {
 		if !slices.Contains(a.For, kind) || !inProject && !a.Global {
 			continue
 		}
-		if !slices.ContainsFunc(a.GivenBy, func(given setting) bool { return s.holds(given, name) != "" }) {
+		holds := func(at setting) bool { return s.holds(at, name) != "" }
+		if !slices.ContainsFunc(a.GivenBy, holds) || slices.ContainsFunc(a.RefusedBy, holds) {
 			pending = append(pending, Approval{strings.ReplaceAll(a.How, "<name>", name), a.GivenBy == nil})
 		}
 	}

@@ -38,8 +38,8 @@ func required(t *testing.T, g *generate.Generator) (flags string) {
 	return flags
 }
 
-// TestConformance holds every built-in generator, and the one that `new` makes, to the same laws.
-func TestConformance(t *testing.T) {
+// TestEveryParameterCanBeUpdated goes through the built-in generators, and the one that `new` makes.
+func TestEveryParameterCanBeUpdated(t *testing.T) {
 	for _, name := range append(generate.Builtins(), "./mine") {
 		for start, files := range startingPoints {
 			t.Run(name+"/"+start, func(t *testing.T) {

@@ -1,0 +1,158 @@
+package conform
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"petgen/generate"
+	"petgen/generate/install"
+	"petgen/plan"
+	"petgen/plan/host"
+)
+
+// Verdict is how a generator fared on one host in one scope.
+type Verdict struct {
+	Host   string
+	Global bool
+	// Skipped says why the host takes nothing of the generator there, and Err which law was broken.
+	Skipped string
+	Err     error
+}
+
+// Sample returns a value that a parameter accepts, other than its default and those to avoid, or "".
+func Sample(p *generate.Parameter, avoid ...string) string {
+	for _, value := range slices.Concat(p.Choices, []string{"1.0.0", "2.0.0", "3.0.0", "one", "two", "three", "1", "2", "a/b", "#112233"}) {
+		if p.Check(value) == nil && !slices.Contains(p.Default, value) && !slices.Contains(avoid, value) {
+			return value
+		}
+	}
+	return ""
+}
+
+// WithRequired returns flags with a sample for each required parameter that they lack.
+func WithRequired(g *generate.Generator, flags plan.Values) (plan.Values, error) {
+	complete := plan.Values{}
+	maps.Copy(complete, flags)
+	for _, p := range g.Parameters {
+		if !p.Required || p.Type == generate.Workspace || complete[p.Name] != nil {
+			continue
+		}
+		if Sample(p) == "" {
+			return nil, p.Missing()
+		}
+		complete[p.Name] = []string{Sample(p)}
+	}
+	return complete, nil
+}
+
+// Laws holds a generator to the laws on every host that it has an entry for, in a project and globally.
+func Laws(ctx context.Context, g *generate.Generator, flags plan.Values) []Verdict {
+	var verdicts []Verdict
+	for _, h := range host.All() {
+		for _, global := range []bool{false, true} {
+			if !g.IsFor(h) || ctx.Err() != nil {
+				continue
+			}
+			v := Verdict{Host: h.Name, Global: global}
+			v.Err = trial{ctx, install.Options{Global: global}, install.Unit{Generator: g, Flags: flags, Hosts: []string{h.Name}}}.run()
+			if errors.Is(v.Err, install.ErrUnsuited) {
+				v.Skipped, v.Err = v.Err.Error(), nil
+			}
+			verdicts = append(verdicts, v)
+		}
+	}
+	return verdicts
+}
+
+// trial is one unit on one host.
+type trial struct {
+	ctx     context.Context
+	options install.Options
+	unit    install.Unit
+}
+
+func (t trial) install() (world, error) {
+	w, err := newWorld(nil)
+	if err == nil {
+		_, err = w.Install(t.ctx, t.options, t.unit)
+	}
+	return w, err
+}
+
+// run relies on Install itself to refuse a server that is not valid, and a piece that is not recognised once written.
+func (t trial) run() error {
+	w, err := t.install()
+	if err != nil {
+		return err
+	}
+	again, err := t.install()
+	if err != nil {
+		return err
+	}
+	if name := w.files().difference(again.files()); name != "" {
+		return fmt.Errorf("rendering is not deterministic: %s differs between two installs", name)
+	}
+	clone, err := newWorld(withCRLF(w.files()))
+	if err != nil {
+		return err
+	}
+	w.copyRunBits(clone)
+	if err := t.settles(w); err != nil {
+		return err
+	}
+	if err := t.settles(clone); err != nil {
+		return fmt.Errorf("in a fresh clone with CRLF: %w", err)
+	}
+	return nil
+}
+
+// settles checks that a world with the unit is left alone by further runs, with the flags and without, and is empty after remove.
+func (t trial) settles(w world) error {
+	bare := install.Unit{Generator: t.unit.Generator, Flags: plan.Values{}}
+	if identity := bare.Generator.Identity(); identity != nil {
+		bare.Flags[identity.Name] = []string{bare.Generator.Instance(t.unit.Flags)}
+	}
+	for _, unit := range []install.Unit{t.unit, bare} {
+		result, err := w.Install(t.ctx, t.options, unit)
+		if err != nil {
+			return fmt.Errorf("a second run failed: %w", err)
+		}
+		if result.Written {
+			return fmt.Errorf("a second run wrote %s again", result.Changes[0].Path)
+		}
+	}
+	if _, err := w.Remove(t.ctx, t.options, bare); err != nil {
+		return fmt.Errorf("remove failed: %w", err)
+	}
+	if name := w.files().difference(nil); name != "" {
+		return fmt.Errorf("remove left %s", name)
+	}
+	return nil
+}
+
+// withCRLF returns the files as git checks them out on Windows.
+func withCRLF(original files) files {
+	converted := files{}
+	for name, content := range original {
+		if utf8.ValidString(content) && !strings.Contains(content, "\x00") {
+			content = strings.ReplaceAll(strings.ReplaceAll(content, "\r\n", "\n"), "\n", "\r\n")
+		}
+		converted[name] = content
+	}
+	return converted
+}
+
+func (w world) copyRunBits(to world) {
+	for name := range w.files() {
+		path := filepath.Join(w.root, name)
+		if info, err := w.disk.Stat(path); err == nil {
+			_ = to.disk.Chmod(path, info.Mode()) // it was just made
+		}
+	}
+}
