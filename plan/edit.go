@@ -189,7 +189,7 @@ func (u *Unit) dropValue(p Piece, o occupant) error {
 	if err := u.save(p, o.path, doc.Remove(outermost)); err != nil {
 		return err
 	}
-	if path, blank := p.Layout.NewConfig(); (o.path == path || o.path == p.Prefer) && doc.String() == blank {
+	if path, blank := p.Layout.NewConfig(); (o.path == path || o.path == p.Prefer) && strings.ReplaceAll(doc.String(), "\r\n", "\n") == blank {
 		o.file.discard()
 	}
 	return nil

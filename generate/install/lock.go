@@ -146,7 +146,7 @@ func (r *run) lockChange(tasks []*task) *plan.Change {
 		unit := t.record
 		switch {
 		case r.action == removing || t.undeclared:
-			unit = t.afterRemoval()
+			unit = r.afterRemoval(t)
 		case t.locks || r.lockFile.Exists && t.generator != nil:
 			unit = r.afterInstall(t)
 		}
@@ -179,17 +179,17 @@ func (r *run) afterInstall(t *task) lockfile.Unit {
 	}
 	if t.generator != nil {
 		unit.Commit = t.generator.Source.Commit
-		unit.Parameters = t.parametersToStore()
+		unit.Parameters = t.parametersToStore(t.unit.Installed())
 	}
 	return unit
 }
 
 // parametersToStore leaves out a default, a path of this machine, and what a piece on disk gives back.
-func (t *task) parametersToStore() plan.Values {
+func (t *task) parametersToStore(onDisk plan.Values) plan.Values {
 	if t.generator.Format() == 1 {
 		return nil
 	}
-	onDisk, stored := t.unit.Installed(), plan.Values{}
+	stored := plan.Values{}
 	for _, p := range t.generator.Parameters {
 		value := t.values[p.Name]
 		switch {
@@ -205,7 +205,7 @@ func (t *task) parametersToStore() plan.Values {
 }
 
 // afterRemoval keeps the pieces of the other hosts, and the edited ones that were left, so that --force can still find those.
-func (t *task) afterRemoval() lockfile.Unit {
+func (r *run) afterRemoval(t *task) lockfile.Unit {
 	unit := t.record
 	unit.Pieces, unit.Hosts = nil, nil
 	left := slices.DeleteFunc(slices.Clone(t.unit.Pieces()), func(p plan.Piece) bool { return !t.unit.Edited(p) })
@@ -220,5 +220,11 @@ func (t *task) afterRemoval() lockfile.Unit {
 	}
 	slices.Sort(unit.Hosts)
 	unit.Hosts = slices.Compact(unit.Hosts)
+	if t.values != nil && unit.Hosts != nil {
+		// A piece that is gone may have been the only one to give a parameter back.
+		remaining, _ := r.choose(unit.Hosts) // the lock's hosts were checked when its pieces were recalled
+		pieces, _ := t.generator.For(r.target(remaining)).Pieces(t.Instance)
+		unit.Parameters = t.parametersToStore(r.snapshot.Unit(t.Generator, t.Instance, pieces).Installed())
+	}
 	return unit
 }
