@@ -78,6 +78,27 @@ func TestFormattersLeaveTheBuiltInGeneratorsInstalled(t *testing.T) {
 	}
 }
 
+func TestFormattersLeaveTheGatesHookInstalled(t *testing.T) {
+	hooks := []string{".claude/hooks", ".codex/hooks", ".gemini/hooks", ".github/hooks/scripts"}
+	for name, f := range formatters {
+		t.Run(name, func(t *testing.T) {
+			project := f.settings.OnDisk(t)
+			petgen(t, project, "generate", "command-gate", "--message", awkward, "--host", "claude-code,codex,gemini-cli,copilot-cli")
+			generated := testkit.Snapshot(t, project)
+			f.run(t, project, f.check, hooks...)
+			f.run(t, project, f.write, ".")
+			formatted := testkit.Snapshot(t, project)
+			for _, dir := range hooks {
+				file := dir + "/bd-close-gate.cjs"
+				if generated[file] == "" || formatted[file] != generated[file] {
+					t.Errorf("%s is missing, or was changed to:\n%s", file, formatted[file])
+				}
+			}
+			petgen(t, project, "status", "command-gate", "--check")
+		})
+	}
+}
+
 // Unless told otherwise biome takes front matter for Markdown, so no file that has some can pass both its check and prettier's.
 func TestBiomeByDefaultOnlyPadsTheChatAgent(t *testing.T) {
 	f := biome(`{}`)
