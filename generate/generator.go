@@ -36,7 +36,11 @@ type Generator struct {
 }
 
 // Source is a folder's absolute path, or a repository with the commit that was taken from it.
-type Source struct{ Folder, Repository, Commit string }
+type Source struct {
+	Folder, Repository, Commit string
+	// Skill marks one of the skills of a folder that has no manifest.
+	Skill bool
+}
 
 // entry is one item of a manifest. For a neutral kind, Key is the name under which a host has it.
 type entry struct {

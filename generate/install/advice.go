@@ -18,7 +18,7 @@ import (
 // advise returns what the user would not expect of a task that went through.
 func (r *run) advise(ctx context.Context, t *task) []string {
 	switch {
-	case t.fromLock:
+	case t.fromLock || r.Check:
 		return nil
 	case t.isServer() && r.action == removing:
 		return r.alsoAffected(t)

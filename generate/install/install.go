@@ -13,6 +13,7 @@ import (
 	"github.com/spf13/afero"
 
 	"petgen/generate"
+	"petgen/internal/lockfile"
 	"petgen/internal/machine"
 	"petgen/internal/text"
 	"petgen/plan"
@@ -38,6 +39,13 @@ type Options struct {
 	FollowSymlinks bool
 	DryRun         bool // plan and check, and write nothing
 	Force          bool // go on past a custom piece, a conflict or a later edit
+	Check          bool // a DryRun in which Sync does not miss a file that is for one machine only
+	Save           bool // declare the units in petgen.jsonc too
+	Update         bool // move the pins of repositories
+	// Accept lists the commits of new or moved repositories that may be installed; see Unconfirmed.
+	Accept []string
+	// Fetching, if set, is told of a repository before it is fetched.
+	Fetching func(source string)
 	// Progress, if set, is told of each project that a recursive run finishes.
 	Progress func(done, total int)
 }
@@ -52,13 +60,15 @@ type Unit struct {
 	Server *Server
 	// Name stands for a Generator that the lock knows: by its name, or by the path of its source, which may be gone.
 	Name string
+	// Skills picks some of the units that a Name stands for, if that is a source of skills.
+	Skills []string
 
 	// Hosts holds names, aliases or Detected. Without any, a Server goes to the detected hosts. A generator stays on those that
 	// it is on; a new one goes to OpenCode if it is built in or of format 1, and else to the detected ones.
 	Hosts []string
 
-	declared    bool // it comes from petgen.jsonc
-	inherits    bool // and so do its Hosts, from the top of that file
+	declared    *Error // its place in petgen.jsonc, if it comes from there
+	inherits    bool   // its Hosts are those at the top of that file
 	onlyIfThere bool
 }
 
@@ -94,6 +104,9 @@ type Outcome struct {
 	Notes     []string
 	Err       error // why this unit was not carried out
 }
+
+// Name returns the generator's name, and the instance's if it has one.
+func (o Outcome) Name() string { return lockfile.Key(o.Generator, o.Instance) }
 
 // Status returns the worst status of the findings.
 func (o Outcome) Status() plan.Status {

@@ -166,11 +166,11 @@ func (r *run) lockChange(tasks []*task) *plan.Change {
 }
 
 func (r *run) afterInstall(t *task) lockfile.Unit {
-	unit := lockfile.Unit{Generator: t.Generator, Instance: t.Instance, Source: r.sourceOf(t.generator), Declared: t.declared}
+	unit := lockfile.Unit{Generator: t.Generator, Instance: t.Instance, Source: r.sourceOf(t.generator), Declared: t.declared || t.saves}
 	for _, h := range t.hosts {
 		unit.Hosts = append(unit.Hosts, h.Name)
 	}
-	for _, p := range t.unit.Pieces() {
+	for _, p := range slices.Concat(t.unit.Pieces(), t.excused) {
 		if p.Shape == "" || t.unit.Stands(p) {
 			memory := p.Remember()
 			memory.Found = t.found[r.snapshot.Address(p)]

@@ -70,7 +70,8 @@ func (r *run) recall(tasks []*task) error {
 }
 
 func (r *run) recallOne(t *task, held map[string]holder) error {
-	if len(r.lock) == 0 {
+	// The name on the line is all the consent that a server needs, and only --force replaces another of that name.
+	if len(r.lock) == 0 || t.isServer() && !t.declared {
 		return nil
 	}
 	remembered, err := r.remembered(t.record, t.covers)
@@ -118,7 +119,7 @@ func (r *run) noteFound(t *task) {
 	t.found = map[string]bool{}
 	for _, p := range t.unit.Pieces() {
 		isNew := p.Memory == nil || p.Memory.Found
-		if isNew && p.JudgedByMemory() && !p.Retired && !t.declared && t.unit.Stands(p) {
+		if isNew && p.JudgedByMemory() && !p.Retired && !t.declared && !t.saves && t.unit.Stands(p) {
 			t.found[r.snapshot.Address(p)] = true
 		}
 	}

@@ -16,6 +16,7 @@ import (
 	"petgen/generate"
 	"petgen/internal/lockfile"
 	"petgen/internal/safepath"
+	"petgen/internal/teamfile"
 	"petgen/plan"
 	"petgen/plan/opencode"
 )
@@ -51,7 +52,7 @@ func (in *Installer) runBelow(ctx context.Context, req request, root string, out
 			found, err := in.run(ctx, req, opencode.ProjectScope(in.machine.OpenCode(), dir), own)
 			mu.Lock()
 			defer mu.Unlock()
-			if err != nil || len(found.Units) > 0 {
+			if err != nil || len(found.Units) > 0 || req.syncs {
 				result.Projects = append(result.Projects, Project{found, err})
 			}
 			done++
@@ -84,6 +85,9 @@ func summarise(ctx context.Context, projects []Project, notBegun int) error {
 
 // signs returns patterns for the names of which a project with the units has at least one.
 func (in *Installer) signs(req request, root string) []string {
+	if req.syncs {
+		return []string{teamfile.Name}
+	}
 	signs := []string{lockfile.Name}
 	scope := opencode.ProjectScope(in.machine.OpenCode(), root)
 	for _, unit := range req.units {

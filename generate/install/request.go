@@ -19,10 +19,11 @@ import (
 type action string
 
 const (
-	installing action = "generate"
-	looking    action = "status"
-	removing   action = "remove"
-	undoing    action = "undo"
+	installing   action = "generate"
+	looking      action = "status"
+	removing     action = "remove"
+	undoing      action = "undo"
+	initializing action = "init"
 )
 
 // request is one call of the Installer.
@@ -77,9 +78,10 @@ func (in *Installer) accept(req *request) (opencode.Scope, error) {
 		return opencode.Scope{}, usageError("--global has one fixed root, and so goes with neither --dir nor --recursive")
 	case req.Recursive && req.FollowSymlinks:
 		return opencode.Scope{}, usageError("--recursive follows no links; use --follow-symlinks on one project at a time")
-	case req.Recursive && req.action == undoing:
-		return opencode.Scope{}, usageError("undo works on one project at a time")
+	case req.Recursive && (req.action == undoing || req.action == initializing):
+		return opencode.Scope{}, usageError("%s works on one project at a time", req.action)
 	}
+	req.DryRun = req.DryRun || req.Check
 	req.units = slices.Clone(req.units)
 	for i, unit := range req.units {
 		if unit.Server != nil && unit.Generator == nil && !req.Recursive {

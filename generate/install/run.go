@@ -10,6 +10,7 @@ import (
 	"petgen/fsguard"
 	"petgen/generate"
 	"petgen/internal/lockfile"
+	"petgen/internal/teamfile"
 	"petgen/plan"
 	"petgen/plan/host"
 	"petgen/plan/opencode"
@@ -28,6 +29,8 @@ type run struct {
 	snapshot *plan.Snapshot
 	lock     lockfile.Lock
 	lockFile plan.File
+	team     *teamfile.File // nil unless there is one, and the run may have to edit it
+	teamFile plan.File
 	included map[*host.Host]bool
 	choices  map[string][]chosen
 	starts   map[*host.Host]host.Start
@@ -47,6 +50,9 @@ func (in *Installer) newRun(req request, scope opencode.Scope, spans bool) *run 
 func (r *run) open(ctx context.Context, work func() error) error {
 	return r.guarded(ctx, r.request, r.store, func(guard *fsguard.Guard) error {
 		guard.Include(fsguard.Root{Path: filepath.ToSlash(r.store.dir), Stays: true})
+		if dir := r.machine.ConfigDir(); dir != "" {
+			guard.Include(fsguard.Root{Path: filepath.ToSlash(dir)})
+		}
 		r.included = map[*host.Host]bool{}
 		r.guard = guard
 		r.snapshot = plan.NewSnapshot(r.read)
@@ -87,6 +93,17 @@ func (r *run) root() string {
 }
 
 func (in *Installer) run(ctx context.Context, req request, scope opencode.Scope, outside generate.Outside) (Result, error) {
+	if req.syncs {
+		options := req.Options
+		if !scope.Global {
+			options.Dir = scope.Root
+		}
+		var err error
+		req.units, err = in.declaredUnits(ctx, options)
+		if err != nil {
+			return Result{Root: scope.Root}, req.explain(err)
+		}
+	}
 	r := in.newRun(req, scope, scope.Global && in.spans(req, scope))
 	r.outside = outside
 	result := Result{Root: r.root()}
@@ -100,7 +117,10 @@ func (in *Installer) run(ctx context.Context, req request, scope opencode.Scope,
 // spans reports whether a global request needs more than OpenCode's folder.
 func (in *Installer) spans(req request, scope opencode.Scope) bool {
 	state := in.machine.StateDir()
-	return state != "" && in.machine.Exists(filepath.Join(state, lockfile.Name)) || slices.ContainsFunc(req.units, func(unit Unit) bool {
+	if req.syncs || req.Save || state != "" && in.machine.Exists(filepath.Join(state, lockfile.Name)) {
+		return true
+	}
+	return slices.ContainsFunc(req.units, func(unit Unit) bool {
 		if unit.Server == nil || unit.startsLock() {
 			return unit.startsLock()
 		}
@@ -115,7 +135,10 @@ func (r *run) do(ctx context.Context) (Result, error) {
 	if err := r.readLock(); err != nil {
 		return result, r.explain(err)
 	}
-	tasks, err := r.tasks()
+	tasks, err := r.tasks(ctx)
+	if err == nil {
+		err = r.markDeclared(tasks)
+	}
 	if err != nil {
 		return result, r.explain(err)
 	}
@@ -152,7 +175,11 @@ func (r *run) do(ctx context.Context) (Result, error) {
 func (r *run) each(tasks []*task, step func(*task) error) []*task {
 	var passed []*task
 	for _, t := range tasks {
-		t.Err = r.explain(step(t))
+		t.Err = step(t)
+		if t.line != nil {
+			t.Err = placed(*t.line, t.Err)
+		}
+		t.Err = r.explain(t.Err)
 		if t.Err == nil {
 			passed = append(passed, t)
 		}
@@ -160,17 +187,46 @@ func (r *run) each(tasks []*task, step func(*task) error) []*task {
 	return passed
 }
 
-// carryOut edits the snapshot, and writes the changes or, in a dry run, checks that it could.
+// carryOut edits the snapshot and petgen's own files, and writes the changes.
 func (r *run) carryOut(ctx context.Context, tasks []*task, result *Result) error {
 	if err := r.edit(tasks); err != nil {
 		return r.explain(err)
 	}
 	changes := r.shownChanges(r.snapshot.Changes())
 	work := fsguard.Work{Command: r.describe(tasks), Keep: r.snapshot.TookUserText()}
-	if change := r.lockChange(tasks); change != nil {
-		changes = append(changes, *change)
-		work.Finish = true // the lock and the files must agree
+	declared, err := r.teamChange(tasks)
+	if err != nil {
+		return r.explain(err)
 	}
+	for _, own := range []*plan.Change{declared, r.lockChange(tasks)} {
+		if own != nil {
+			changes = append(changes, *own)
+			work.Finish = true // petgen's own files and the others must agree
+		}
+	}
+	if err := r.unconfirmed(tasks); err != nil {
+		result.Changes = changes
+		return err
+	}
+	if err := r.write(ctx, work, changes, result); err != nil {
+		return err
+	}
+	result.Notes = append(result.Notes, r.hiddenFiles(changes)...)
+	for _, t := range tasks {
+		t.Changes = r.shownChanges(t.unit.Changes())
+		if result.Written {
+			t.Findings = t.unit.Classify()
+		}
+		t.Notes = slices.Concat(t.unit.Notes(), r.advise(ctx, t), t.Notes)
+		if r.action == installing && r.writes() {
+			r.approve(result, t)
+		}
+	}
+	return nil
+}
+
+// write carries the changes out as one run or, in a dry run, checks that it could.
+func (r *run) write(ctx context.Context, work fsguard.Work, changes []plan.Change, result *Result) error {
 	work.Changes = toWrite(changes)
 	for _, c := range changes {
 		if c.After.Executable && !c.Before.Executable {
@@ -190,17 +246,6 @@ func (r *run) carryOut(ctx context.Context, tasks []*task, result *Result) error
 	result.Changes = changes
 	if r.writes() {
 		result.record(receipt, r.store)
-	}
-	result.Notes = append(result.Notes, r.hiddenFiles(changes)...)
-	for _, t := range tasks {
-		t.Changes = r.shownChanges(t.unit.Changes())
-		if result.Written {
-			t.Findings = t.unit.Classify()
-		}
-		t.Notes = slices.Concat(t.unit.Notes(), r.advise(ctx, t), t.Notes)
-		if r.action == installing && r.writes() {
-			r.approve(result, t)
-		}
 	}
 	return nil
 }
@@ -225,6 +270,9 @@ func (r *run) edit(tasks []*task) error {
 
 // describe names the run for the list of backups.
 func (r *run) describe(tasks []*task) string {
+	if r.syncs {
+		return "sync"
+	}
 	if len(tasks) == 0 {
 		return string(r.action)
 	}

@@ -2,13 +2,14 @@ package install
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"maps"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"petgen/generate"
+	"petgen/internal/gitsource"
 	"petgen/internal/lockfile"
 	"petgen/internal/text"
 	"petgen/plan"
@@ -18,18 +19,24 @@ import (
 // This file works out which instances, on which hosts, a request is about.
 
 // tasks returns one for each instance that the request is about.
-func (r *run) tasks() ([]*task, error) {
+func (r *run) tasks(ctx context.Context) ([]*task, error) {
 	units, err := r.allUnits()
 	if err != nil {
 		return nil, err
 	}
 	var tasks []*task
 	for _, unit := range units {
-		own, err := r.tasksOf(unit)
+		own, err := r.tasksOf(ctx, unit)
+		if err != nil && unit.declared != nil {
+			return nil, placed(*unit.declared, err)
+		}
 		if err != nil {
 			return nil, err
 		}
 		tasks = append(tasks, own...)
+	}
+	if r.syncs {
+		tasks = append(tasks, r.undeclaredTasks(tasks)...)
 	}
 	return tasks, nil
 }
@@ -55,15 +62,15 @@ func (r *run) allUnits() ([]Unit, error) {
 	return units, nil
 }
 
-func (r *run) tasksOf(unit Unit) ([]*task, error) {
+func (r *run) tasksOf(ctx context.Context, unit Unit) ([]*task, error) {
 	switch {
 	case unit.Server != nil:
 		t, err := r.serverTask(unit)
 		return []*task{t}, err
 	case unit.Generator == nil:
-		return r.lockedTasks(unit)
+		return r.lockedTasks(ctx, unit)
 	}
-	onlyIfThere := r.Recursive && !unit.declared || unit.onlyIfThere
+	onlyIfThere := r.Recursive && unit.declared == nil || unit.onlyIfThere
 	names, err := r.instances(unit, onlyIfThere)
 	if err != nil {
 		return nil, err
@@ -86,11 +93,11 @@ func (r *run) tasksOf(unit Unit) ([]*task, error) {
 }
 
 func (r *run) newTask(unit Unit, generator, instance string) *task {
-	t := &task{generator: unit.Generator, flags: plan.Values{}, record: r.lock[lockfile.Key(generator, instance)], declared: unit.declared}
+	t := &task{generator: unit.Generator, flags: plan.Values{}, record: r.lock[lockfile.Key(generator, instance)], declared: unit.declared != nil}
 	maps.Copy(t.flags, unit.Flags)
 	t.Generator, t.Instance = generator, instance
 	t.unit = r.snapshot.Unit(generator, instance, nil)
-	t.inherits = unit.inherits
+	t.inherits, t.line, t.server = unit.inherits, unit.declared, unit.Server
 	t.locks = unit.startsLock()
 	t.allHosts = unit.Hosts == nil || r.action == installing
 	return t
@@ -99,7 +106,7 @@ func (r *run) newTask(unit Unit, generator, instance string) *task {
 // startsLock is false for all that the first release could be asked.
 func (unit Unit) startsLock() bool {
 	g := unit.Generator
-	return unit.declared || g != nil && (unit.Hosts != nil || g.Format() > 1 && !g.IsBuiltin() || g.Source.Repository != "")
+	return unit.declared != nil || g != nil && (unit.Hosts != nil || g.Format() > 1 && !g.IsBuiltin() || g.Source.Repository != "")
 }
 
 // inOpenCode is the view in which a generator is found without a lock. Only a built-in one, or one of format 1, can be.
@@ -139,7 +146,7 @@ func (r *run) chooseHosts(t *task, unit Unit) error {
 		}
 	}
 	t.hosts = asked
-	if unit.Hosts == nil || r.action == installing && !unit.declared {
+	if unit.Hosts == nil || r.action == installing && unit.declared == nil {
 		own, err := r.ownHosts(t)
 		if err != nil {
 			return err
@@ -186,41 +193,44 @@ func (r *run) ownHosts(t *task) ([]chosen, error) {
 }
 
 // lockedTasks returns the tasks of a unit that is given by its name, or by the path of a source that is gone.
-func (r *run) lockedTasks(unit Unit) ([]*task, error) {
+func (r *run) lockedTasks(ctx context.Context, unit Unit) ([]*task, error) {
 	var tasks []*task
+	source := r.sourceNamed(unit.Name, r.machine.Cwd)
 	for _, key := range slices.Sorted(maps.Keys(r.lock)) {
 		stored := r.lock[key]
-		named := stored.Generator == unit.Name || stored.Source == r.folderSource(r.machine.Abs(unit.Name)) && isPath(unit.Name)
-		if !named || unit.Flags["name"] != nil && stored.Instance != unit.Flags.One("name") {
+		named := stored.Generator == unit.Name || source != builtinSource && stored.Source == source
+		if !named || unit.Skills != nil && !slices.Contains(unit.Skills, stored.Generator) || unit.Flags["name"] != nil && stored.Instance != unit.Flags.One("name") {
 			continue
 		}
-		own, err := r.lockedTask(unit, stored)
+		own, err := r.lockedTask(ctx, unit, stored)
 		if err != nil {
 			return nil, err
 		}
 		tasks = append(tasks, own...)
 	}
 	switch {
-	case len(tasks) > 1 && r.action == removing && !r.Recursive:
-		return nil, usageError("%s is installed under several names; --name picks one, and `petgen status %[1]s` lists them", unit.Name)
+	case len(tasks) > 1 && tasks[0].Instance != "" && r.action == removing && !r.Recursive:
+		return nil, usageError("%s is installed under several names; --name picks one, and `petgen status %[1]s` lists them", tasks[0].Generator)
+	case len(tasks) == 0 && !r.Recursive && gitsource.Is(unit.Name):
+		return nil, fmt.Errorf("nothing from %s is installed here", source)
 	case len(tasks) == 0 && !r.Recursive:
-		_, err := r.Load(unit.Name)
+		_, err := r.Load(ctx, r.Options, unit.Name)
 		return nil, cmp.Or(err, fmt.Errorf("%s is not installed here", unit.Name))
 	}
 	return tasks, nil
 }
 
-func (r *run) lockedTask(unit Unit, stored lockfile.Unit) ([]*task, error) {
-	g, err := r.loadLocked(stored)
+func (r *run) lockedTask(ctx context.Context, unit Unit, stored lockfile.Unit) ([]*task, error) {
+	g, err := r.loadLocked(ctx, stored)
 	if err == nil {
 		unit.Generator, unit.Flags = g, plan.Values{}
 		if identity := g.Identity(); identity != nil {
 			unit.Flags[identity.Name] = []string{stored.Instance}
 		}
-		return r.tasksOf(unit)
+		return r.tasksOf(ctx, unit)
 	}
 	if r.action == installing {
-		return nil, fmt.Errorf("%s cannot be generated by its name alone: %w", unit.Name, err)
+		return nil, fmt.Errorf("%s cannot be generated by its name alone: %w", stored.Generator, err)
 	}
 	t := r.newTask(unit, stored.Generator, stored.Instance)
 	t.fromLock = true
@@ -228,16 +238,22 @@ func (r *run) lockedTask(unit Unit, stored lockfile.Unit) ([]*task, error) {
 	return []*task{t}, err
 }
 
-// loadLocked returns a unit's generator, if its source is at hand and still gives that unit.
-func (r *run) loadLocked(stored lockfile.Unit) (*generate.Generator, error) {
-	if stored.Source != "." && !strings.HasPrefix(stored.Source, "./") || !filepath.IsLocal(stored.Source) || r.Global {
+// loadLocked returns a unit's generator, if its source is at hand and still gives that unit. Only an install may fetch it.
+func (r *run) loadLocked(ctx context.Context, stored lockfile.Unit) (*generate.Generator, error) {
+	inProject := isPath(stored.Source) && filepath.IsLocal(stored.Source) && !r.Global
+	if !inProject && !gitsource.Is(stored.Source) {
 		return nil, fmt.Errorf("its source, %s, is not in the project; give its path", stored.Source)
 	}
-	g, err := r.loadFolder(stored.Source, filepath.Join(r.scope.Root, stored.Source))
-	if err == nil && (g.Name != stored.Generator || (g.Identity() == nil) != (stored.Instance == "")) {
-		return nil, fmt.Errorf("%s now holds another generator", stored.Source)
+	all, err := loader{r.Installer, r.Options, r.scope.Root, r.lock, r.action != installing}.load(ctx, stored.Source, nil)
+	if err != nil {
+		return nil, err
 	}
-	return g, err
+	for _, g := range all {
+		if g.Name == stored.Generator && (g.Identity() == nil) == (stored.Instance == "") {
+			return g, nil
+		}
+	}
+	return nil, fmt.Errorf("%s no longer holds it", stored.Source)
 }
 
 // instances returns the names that a unit stands for. A generator without an identity has one, which is "".

@@ -39,8 +39,16 @@ func (s *Server) check(action action) error {
 func (r *run) serverTask(unit Unit) (*task, error) {
 	server := unit.Server
 	t := r.newTask(unit, serverKind, server.Name)
-	t.allHosts = unit.declared
 	hosts, err := r.choose(unit.hostNames())
+	if !t.declared && t.record.Declared && t.allHosts && (err == nil || unit.Hosts == nil) {
+		// A declared server is one and the same on all its hosts, and stays on just those unless more are named.
+		var own []chosen
+		own, err = r.ownHosts(t)
+		if unit.Hosts == nil && r.action == installing {
+			hosts = nil
+		}
+		hosts = sorted(slices.Concat(own, hosts))
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -62,7 +70,7 @@ func (r *run) serverTask(unit Unit) (*task, error) {
 		}
 	}
 	if t.pieces == nil {
-		return nil, usageError("no detected host is left; %s", strings.Join(t.Notes, "; "))
+		return nil, usageError("no host is left; %s", strings.Join(t.Notes, "; "))
 	}
 	return t, nil
 }

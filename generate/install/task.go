@@ -17,6 +17,7 @@ type task struct {
 	Outcome
 	generator *generate.Generator // nil for a server, and where only the lock knows the unit
 	flags     plan.Values
+	server    *Server
 	record    lockfile.Unit // zero unless the lock has the unit
 
 	hosts     []chosen
@@ -24,13 +25,16 @@ type task struct {
 	inherits  bool // its hosts are those of a whole team's file, some of which it may have nothing for
 	byDefault bool // nothing named or showed a host
 
-	locks      bool // it goes into the lock, even if there is none yet
-	declared   bool // petgen.jsonc has it
-	undeclared bool // petgen.jsonc had it, and no longer does
-	fromLock   bool // its generator is gone
+	locks      bool   // it goes into the lock, even if there is none yet
+	declared   bool   // petgen.jsonc has it
+	line       *Error // where it has it
+	saves      bool   // the run is to bring that file up to date with it
+	undeclared bool   // petgen.jsonc had it, and no longer does
+	fromLock   bool   // its generator is gone
 
 	installed, values plan.Values
 	pieces            []plan.Piece
+	excused           []plan.Piece // see excuse
 	unit              *plan.Unit
 	found             map[string]bool // by address; see noteFound
 }
@@ -132,6 +136,7 @@ func (t *task) skip(pieces []plan.Piece, skips []generate.Skip) ([]plan.Piece, e
 
 // judge classifies a task, and says what would stop it. It edits nothing.
 func (r *run) judge(ctx context.Context, t *task) error {
+	r.excuse(t)
 	t.Findings = t.unit.Classify()
 	if err := t.unit.Err(); err != nil || r.action != installing {
 		return err

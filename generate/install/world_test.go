@@ -50,9 +50,9 @@ func (w world) request(line string) request {
 	words = words[1:]
 	flags := plan.Values{}
 	if req.action != undoing {
-		g, err := w.Load(words[0])
+		all, err := w.Load(w.t.Context(), Options{}, words[0])
 		testkit.Must(w.t, err)
-		req.units = []Unit{{Generator: g, Flags: flags}}
+		req.units = []Unit{{Generator: all[0], Flags: flags}}
 		words = words[1:]
 	}
 	switches := map[string]*bool{

@@ -4,11 +4,11 @@ import (
 	"cmp"
 	"errors"
 	"slices"
-	"strconv"
 	"strings"
 
 	"petgen/generate"
 	"petgen/generate/install"
+	"petgen/internal/gitsource"
 
 	"github.com/urfave/cli/v2"
 )
@@ -26,21 +26,6 @@ type line struct {
 	arguments   []string
 	afterDashes int // how many words follow the first --
 	help        bool
-}
-
-// asksForJSON looks ahead, since even a line that cannot be parsed gets its error as JSON. The last mention counts.
-func asksForJSON(args []string) (asks bool) {
-	for _, arg := range args {
-		if arg == "--" {
-			break
-		}
-		name, value, hasValue := strings.Cut(arg, "=")
-		if name == "--json" || name == "-json" {
-			on, err := strconv.ParseBool(value)
-			asks = !hasValue || on || err != nil
-		}
-	}
-	return asks
 }
 
 // arrange returns the arguments as command, flags, arguments. It loads the generator, and adds its flags to the command.
@@ -90,7 +75,7 @@ func (l *line) word(word string) error {
 	case l.command.ArgsUsage != takesGenerator:
 		l.arguments = append(l.arguments, word)
 	case l.s.generatorArg != "":
-		return usageError("unexpected argument %q; a generator's name comes once, before its flags", word)
+		return usageError("unexpected argument %q; a generator's name comes once, before its flags", withoutCredentials(word))
 	default:
 		l.s.generatorNamed = true
 		return l.useGenerator(word)
@@ -103,14 +88,13 @@ func (l *line) useGenerator(name string) (err error) {
 	if l.command == nil || l.command.ArgsUsage != takesGenerator || l.s.generatorArg != "" {
 		return nil
 	}
-	l.s.generatorArg = name
-	l.s.generator, err = l.s.installer.Load(name)
+	err = l.s.load(l.command.Name, name)
 	_, isUnknown := errors.AsType[*generate.UsageError](err)
 	var flags []cli.Flag
 	switch {
 	case err == nil:
 		flags = parameterFlags(l.command, l.s.generator)
-	case l.command.Name != previewCommand && (isUnknown || errors.Is(err, install.ErrNoGenerator)):
+	case l.command.Name != previewCommand && l.command.Name != testCommand && (isUnknown && !gitsource.Is(name) || errors.Is(err, install.ErrNoGenerator)):
 		// The lock may know it, and which lock that is depends on flags that are still to come.
 		l.s.unloaded = err
 		flags = []cli.Flag{&cli.StringFlag{Name: "name", Usage: "the instance", Category: parameterCategory}}
@@ -156,7 +140,7 @@ func (l *line) flag(word string, rest []string) ([]string, error) {
 }
 
 func (l *line) unknown(flag string) error {
-	if l.s.unloaded != nil {
+	if l.s.unloaded != nil && !gitsource.Is(l.s.generatorArg) {
 		return l.s.unloaded
 	}
 	help := commandLine(append(slices.Clone(l.path), "--help")...)

@@ -13,6 +13,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 	"syscall"
 	"time"
 
@@ -55,10 +56,12 @@ type session struct {
 	json      bool
 
 	command        string
-	generator      *generate.Generator // for the commands that take one
-	generatorArg   string              // as it was named
-	generatorNamed bool                // and is not just the default
-	unloaded       error               // why generator is nil though one was named
+	signals        func() context.Context
+	generators     []*generate.Generator // several for a source of skills
+	generator      *generate.Generator   // for the commands that take one
+	generatorArg   string                // as it was named
+	generatorNamed bool                  // and is not just the default
+	unloaded       error                 // why generator is nil though one was named
 	result         view
 	exit           int // for an outcome that is no error, such as drift
 }
@@ -68,8 +71,9 @@ func Main() int {
 	signals := make(chan context.Context, 1)
 	go func() { signals <- catchSignals() }() // it waits on a new thread, and meanwhile the generator can load
 	s := &session{args: os.Args[1:], terminal: terminal{out: newStream(os.Stdout), log: newStream(os.Stderr)}}
-	s.json = asksForJSON(s.args)
-	return s.finish(s.run(signals))
+	s.json = s.peekSwitch("json") // even a line that cannot be parsed gets its error as JSON
+	s.signals = sync.OnceValue(func() context.Context { return <-signals })
+	return s.finish(s.run())
 }
 
 // catchSignals makes a signal only cancel: a run that is writing then finishes, or goes back.
@@ -80,7 +84,7 @@ func catchSignals() context.Context {
 	return ctx
 }
 
-func (s *session) run(signals <-chan context.Context) error {
+func (s *session) run() error {
 	cwd, err := os.Getwd()
 	if err == nil {
 		cwd, err = filepath.EvalSymlinks(cwd)
@@ -105,7 +109,7 @@ func (s *session) run(signals <-chan context.Context) error {
 		HideHelpCommand:           true,
 		DisableSliceFlagSeparator: true,
 		ExitErrHandler:            func(*cli.Context, error) {}, // finish alone decides how to exit
-	}).RunContext(<-signals, append([]string{"petgen"}, args...))
+	}).RunContext(s.signals(), append([]string{"petgen"}, args...))
 }
 
 // finish prints the result and any error, and returns the exit code.
@@ -139,6 +143,7 @@ func (s *session) finish(err error) int {
 func (s *session) argsWithoutSecrets() []string {
 	args := slices.Clone(s.args)
 	for i, arg := range s.args {
+		args[i] = withoutCredentials(args[i])
 		flag, value, hasValue := strings.Cut(arg, "=")
 		if !hasValue && i+1 < len(args) {
 			value = s.args[i+1]

@@ -35,6 +35,10 @@ func (s *session) commands() ([]*cli.Command, []cli.Flag) {
 		global    = flag("global", "work on your global config, not a project's")
 		follow    = flag("follow-symlinks", "work on a link's target, and keep the link")
 		recursive = flag("recursive", "work on every project below that has this generator's entries")
+		save      = flag("save", "declare it in petgen.jsonc too")
+		update    = flag("update", "move a repository's pin to its newest commit; for test, write the golden files anew")
+		yes       = flag("yes", "install from a new or moved repository without asking")
+		skill     = values("skill", "take just this skill of a folder of skills; repeatable")
 		all       = flag("all", "cover everything that is installed")
 		format    = &cli.IntFlag{Name: "format", Usage: "2 for a generator that serves every agent; 1, the default, is for OpenCode only"}
 		list      = flag("list", "show the runs that are kept")
@@ -59,24 +63,28 @@ func (s *session) commands() ([]*cli.Command, []cli.Flag) {
 	mcp := command("mcp", "", "add, list, remove or try an MCP server, in any agent", nil)
 	mcp.Subcommands = []*cli.Command{
 		command("add", "NAME "+takesProgram, "add a server: a command, a --url, or a copy --from a host", s.addServer,
-			host, env, url, header, transport, from, dryRun, check, force, global, follow),
+			host, env, url, header, transport, from, save, dryRun, check, force, global, follow),
 		command("list", "", "show each host's servers, ours or not", s.listServers, host, global, follow),
 		command("remove", "NAME", "take out the server of just that name", s.removeServer, host, dryRun, check, force, global, follow),
 		command("check", "NAME", "start or call a server as each host would, and list its tools", s.checkServer, host, global, follow),
 	}
 	return []*cli.Command{
-		command("generate", takesGenerator, "install or update a generator's entries", s.generate, host, dryRun, check, force, global, follow, recursive),
-		command("preview", takesGenerator, "print the rendered pieces; reads no config", s.preview, host, global),
-		command("status", takesGenerator, "classify what is on disk; writes nothing", s.status, host, all, check, global, follow, recursive),
-		command("remove", takesGenerator, "take out what a generator owns", s.remove, host, dryRun, force, global, follow, recursive),
+		command("generate", takesGenerator, "install or update a generator's entries", s.generate,
+			host, skill, save, update, yes, dryRun, check, force, global, follow, recursive),
+		command("preview", takesGenerator, "print the rendered pieces; reads no config", s.preview, host, skill, update, global),
+		command("status", takesGenerator, "classify what is on disk; writes nothing", s.status, host, skill, all, check, global, follow, recursive),
+		command("remove", takesGenerator, "take out what a generator owns", s.remove, host, skill, dryRun, force, global, follow, recursive),
+		command("sync", "", "make the agents match petgen.jsonc", s.sync, update, yes, dryRun, check, force, global, follow, recursive),
+		command("init", "", "write petgen.jsonc from what is installed", s.init, host, dryRun, force, global, follow),
 		command("undo", "", "take back the last run", s.undo, list, dryRun, force, global, follow),
 		command("doctor", takesGenerator, "check that an agent will really load its config", s.doctor, host, probe),
 		mcp,
 		command("hosts", "", "show the agents that petgen knows, and which are in use", s.hosts, global),
 		command("list", "", "show the built-in generators and their parameters", s.list),
 		command("new", "DIR", "scaffold a generator of your own", s.new, format),
+		command("test", takesGenerator, "try a generator on every host, in memory", s.test, update),
 		speech,
 		command("version", "", "print petgen's version", s.version),
 		command("completion", "SHELL", "print the completion script for bash, zsh or fish", s.completion),
-	}, []cli.Flag{dir, json, dryRun, check, force, global, follow, recursive, list, probe, say, host, env, url, header, transport, from, all, format}
+	}, []cli.Flag{dir, json, dryRun, check, force, global, follow, recursive, list, probe, say, host, env, url, header, transport, from, all, format, save, update, yes, skill}
 }

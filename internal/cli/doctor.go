@@ -71,7 +71,7 @@ func (s *session) installedUnits(c *cli.Context, opts install.Options, units ...
 		for _, outcome := range result.Units {
 			asked := invocation{options: scope, generatorArg: outcome.Generator}
 			if units != nil {
-				asked.generatorArg = s.generatorArg
+				asked.generatorArg, asked.generator = withoutCredentials(s.generatorArg), outcome.Generator
 			}
 			found := doctor.Installed{Root: result.Root, Global: scope.Global, Findings: outcome.Findings, Pieces: outcome.Pieces}
 			found.Install = asked.commandFor(generateCommand, outcome.Instance)
@@ -120,7 +120,7 @@ func (s *session) examineUnit(c *cli.Context, opts install.Options, unit install
 		own := slices.Clone(units)
 		if h.Name == host.OpenCode && len(entries) > 0 {
 			exam := doctor.NewExam(s.machine, dir, g, g.Instance(unit.Flags))
-			exam.Install = invocation{options: opts, generatorArg: s.generatorArg}.commandFor(generateCommand, exam.Instance)
+			exam.Install = invocation{options: opts, generatorArg: s.generatorArg, generator: g.Name}.commandFor(generateCommand, exam.Instance)
 			exam.Probe = c.Bool("probe")
 			report.Join(exam.Run(c.Context))
 			for i := range own {

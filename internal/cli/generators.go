@@ -30,8 +30,16 @@ func (s *session) preview(c *cli.Context) (view, error) {
 	if err != nil {
 		return nil, err
 	}
-	pieces, notes, err := s.installer.Preview(c.Context, opts, unit)
-	return previewView{pieces, notes}, err
+	var v previewView
+	for _, unit.Generator = range s.generators {
+		pieces, notes, err := s.installer.Preview(c.Context, opts, unit)
+		if err != nil {
+			return nil, err
+		}
+		v.pieces = append(v.pieces, pieces...)
+		v.notes = append(v.notes, notes...)
+	}
+	return v, nil
 }
 
 func (v previewView) describe(doc *document) {

@@ -25,6 +25,7 @@ type document struct {
 	Checks     []checkJSON     `json:"checks,omitempty"`
 	Generators []generatorJSON `json:"generators,omitempty"`
 	Servers    []serverJSON    `json:"servers,omitzero"`
+	Tests      []testJSON      `json:"tests,omitempty"`
 	Tools      []string        `json:"tools,omitzero"`
 	Hosts      []hostJSON      `json:"hosts,omitempty"`
 	Files      []string        `json:"files,omitempty"`
@@ -132,6 +133,12 @@ type hostJSON struct {
 	Detected bool     `json:"detected"`
 	Kinds    []string `json:"kinds"`
 	Ran      string   `json:"ran,omitempty"`
+}
+
+type testJSON struct {
+	Name    string `json:"name"`
+	Status  string `json:"status"`
+	Message string `json:"message,omitempty"`
 }
 
 type approvalJSON struct {

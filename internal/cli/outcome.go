@@ -64,6 +64,9 @@ func (v outcomeView) json() rootJSON {
 
 func (v outcomeView) print(t terminal) {
 	switch {
+	case v.command == syncCommand || v.command == initCommand:
+		v.printTeam(t)
+		return
 	case len(v.Units) > 0 || v.err != nil:
 	case v.isAboutAll():
 		t.out.line("Nothing of petgen's is installed%s.", cmp.Or(t.where(v.Root), " here"))
@@ -82,7 +85,10 @@ func (v outcomeView) print(t terminal) {
 }
 
 func (v outcomeView) printUnit(t terminal, unit install.Outcome) {
-	subject := strings.TrimSpace(unit.Generator + " " + unit.Instance)
+	subject := unit.Name()
+	if len(v.Units) > 1 && v.command != statusCommand {
+		subject += fmt.Sprintf(" and %d more", len(v.Units)-1)
+	}
 	if v.isAboutServer() {
 		subject = "the server " + unit.Instance
 	}
@@ -153,6 +159,10 @@ func findingRows(findings []plan.Finding) [][]string {
 
 func (t terminal) written(result install.Result, opts install.Options) {
 	t.listChanges(result.Changes)
+	t.backup(result, opts)
+}
+
+func (t terminal) backup(result install.Result, opts install.Options) {
 	undo := commandLine(append([]string{"undo"}, rootFlags(opts)...)...)
 	t.out.line("Backup: %s. `%s` takes this run back.", t.shown(result.Root, result.Backup), undo)
 }

@@ -24,6 +24,8 @@ func isOwnFlag(c *cli.Context, name string) bool {
 	return slices.ContainsFunc(c.Command.Flags, func(flag cli.Flag) bool { return flag.Names()[0] == name && !isParameterFlag(flag) })
 }
 
+func ownSwitch(c *cli.Context, name string) bool { return isOwnFlag(c, name) && c.Bool(name) }
+
 // flagged returns the parameters that a user can set.
 func flagged(g *generate.Generator) []*generate.Parameter {
 	return slices.DeleteFunc(slices.Clone(g.Parameters), func(p *generate.Parameter) bool { return p.Type == generate.Kept })
@@ -79,15 +81,22 @@ func options(c *cli.Context) (install.Options, error) {
 		Recursive:      c.Bool("recursive"),
 		FollowSymlinks: c.Bool("follow-symlinks"),
 		DryRun:         c.Bool("dry-run") || c.Bool("check"),
+		Check:          c.Bool("check"),
 		Force:          c.Bool("force"),
+		Save:           ownSwitch(c, "save"),
+		Update:         ownSwitch(c, "update"),
 	}, nil
 }
 
 // request reads the flags of a command that takes a generator.
 func (s *session) request(c *cli.Context) (install.Options, install.Unit, error) {
+	if err := s.pickSkills(c); err != nil {
+		return install.Options{}, install.Unit{}, err
+	}
 	unit := install.Unit{Generator: s.generator, Flags: plan.Values{}, Hosts: hostsOf(c)}
 	if s.generator == nil {
 		unit.Name = s.generatorArg
+		unit.Skills = c.StringSlice("skill")
 		if c.IsSet("name") {
 			unit.Flags["name"] = []string{c.String("name")}
 		}

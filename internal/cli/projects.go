@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"fmt"
 	"path"
 	"path/filepath"
@@ -32,8 +33,9 @@ type projectsView struct {
 func newProjectsView(asked invocation, result install.Result) projectsView {
 	v := projectsView{invocation: asked, Result: result}
 	for _, project := range result.Projects {
-		if len(project.Units) == 0 {
+		if len(project.Units) == 0 || asked.command == syncCommand {
 			v.rows = append(v.rows, outcomeView{asked, project.Result, project.Err})
+			continue
 		}
 		for _, unit := range project.Units {
 			own := install.Result{Root: project.Root, Units: []install.Outcome{unit}, Changes: unit.Changes, Notes: project.Notes}
@@ -60,14 +62,18 @@ func (v projectsView) print(t terminal) {
 	table := [][]string{{"PROJECT", "STATUS", "DETAIL"}}
 	for _, row := range v.rows {
 		label := v.name(row.Root)
-		if len(row.Units) > 0 && row.Units[0].Instance != "" {
-			label += " (" + row.Units[0].Instance + ")"
+		if v.command != syncCommand && len(row.Units) > 0 {
+			if v.isAboutAll() {
+				label += " (" + row.Units[0].Name() + ")"
+			} else if row.Units[0].Instance != "" {
+				label += " (" + row.Units[0].Instance + ")"
+			}
 		}
 		table = append(table, []string{label, string(statusOf(row)), row.detail()})
 	}
 	switch {
 	case len(v.rows) == 0:
-		t.out.line("No project at or below %s has %s.", v.Root, v.generator)
+		t.out.line("No project at or below %s has %s.", v.Root, cmp.Or(v.generator, "anything of petgen's"))
 	case v.showDiff:
 		v.printDiffs(t)
 		t.log.table("", table)
@@ -107,11 +113,13 @@ func (v outcomeView) detail() string {
 	if v.Backup != "" {
 		parts = append(parts, "backup in "+v.Backup)
 	}
-	unit := v.Units[0]
-	for _, f := range unit.Findings {
-		if v.command == statusCommand && f.Reason != "" && !f.Lookalike {
-			parts = append(parts, f.Name+": "+f.Reason)
+	for _, unit := range v.Units {
+		for _, f := range unit.Findings {
+			if v.command == statusCommand && f.Reason != "" && !f.Lookalike {
+				parts = append(parts, f.Name+": "+f.Reason)
+			}
 		}
+		parts = slices.Concat(parts, v.remarks(unit), unit.Notes)
 	}
-	return strings.Join(slices.Concat(parts, v.remarks(unit), unit.Notes, v.Notes), "; ")
+	return strings.Join(append(parts, v.Notes...), "; ")
 }

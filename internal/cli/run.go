@@ -12,15 +12,19 @@ import (
 
 	"petgen/generate"
 	"petgen/generate/install"
+	"petgen/internal/gitsource"
 	"petgen/plan"
 )
 
-// The commands that work on a unit.
+// The commands that the code asks for by name.
 const (
 	generateCommand = "generate"
 	statusCommand   = "status"
 	removeCommand   = "remove"
 	previewCommand  = "preview"
+	syncCommand     = "sync"
+	initCommand     = "init"
+	testCommand     = "test"
 )
 
 // invocation is what the view of such a command needs to know of the command line.
@@ -36,7 +40,7 @@ func (s *session) generate(c *cli.Context) (view, error) { return s.runUnit(c, s
 func (s *session) remove(c *cli.Context) (view, error)   { return s.runUnit(c, s.installer.Remove) }
 
 func (s *session) status(c *cli.Context) (view, error) {
-	if isOwnFlag(c, "all") && c.Bool("all") {
+	if ownSwitch(c, "all") {
 		return s.statusOfAll(c)
 	}
 	result, err := s.runUnit(c, s.installer.Status)
@@ -82,11 +86,52 @@ func (s *session) runUnit(c *cli.Context, call installerCall) (view, error) {
 	if err != nil {
 		return nil, err
 	}
+	units := []install.Unit{unit}
+	for _, skill := range s.generators[min(1, len(s.generators)):] {
+		units = append(units, install.Unit{Generator: skill, Hosts: unit.Hosts})
+	}
+	// The first release refuses a custom entry even under --check. For anything newer that is drift.
+	isReleased := s.generator != nil && unit.Hosts == nil && (s.generator.IsBuiltin() || s.generator.Format() == 1)
+	opts.Force = opts.Force || opts.Check && !isReleased
+	return s.carryOut(c, opts, func(opts install.Options) (install.Result, error) { return call(c.Context, opts, units...) })
+}
+
+// carryOut makes a call, and again once the user has agreed to a repository that is new or has moved.
+func (s *session) carryOut(c *cli.Context, opts install.Options, call func(install.Options) (install.Result, error)) (view, error) {
+	opts.Fetching = s.fetching
 	if opts.Recursive {
 		debug.SetGCPercent(400) // little lives on from one project to the next, so the collector would never rest
 		opts.Progress = s.progress
 	}
-	result, err := call(c.Context, opts, unit)
+	if ownSwitch(c, "yes") {
+		opts.Accept = []string{install.AnyCommit}
+	}
+	result, err := call(opts)
+	if unconfirmed, is := errors.AsType[*install.Unconfirmed](err); is {
+		if err := s.confirm(c.Context, unconfirmed, result.Changes); err != nil {
+			return nil, err
+		}
+		opts.Accept = unconfirmed.Commits
+		result, err = call(opts)
+	}
+	return s.outcome(c, opts, result, err)
+}
+
+func (s *session) sync(c *cli.Context) (view, error) {
+	opts, err := options(c)
+	if err != nil {
+		return nil, err
+	}
+	opts.Force = opts.Force || opts.Check // what only --force would mend is drift like any other
+	return s.carryOut(c, opts, func(opts install.Options) (install.Result, error) { return s.installer.Sync(c.Context, opts) })
+}
+
+func (s *session) init(c *cli.Context) (view, error) {
+	opts, err := options(c)
+	if err != nil {
+		return nil, err
+	}
+	result, err := s.installer.Init(c.Context, opts, hostsOf(c)...)
 	return s.outcome(c, opts, result, err)
 }
 
@@ -95,14 +140,14 @@ func (s *session) outcome(c *cli.Context, opts install.Options, result install.R
 	if _, usage := errors.AsType[*generate.UsageError](err); result.Root == "" || usage && s.unloaded != nil {
 		return nil, err
 	}
-	asked := invocation{command: s.command, options: opts, showDiff: c.Bool("dry-run"), generatorArg: s.generatorArg}
-	asked.generator = s.generatorArg
+	asked := invocation{command: s.command, options: opts, showDiff: c.Bool("dry-run"), generatorArg: withoutCredentials(s.generatorArg)}
+	asked.generator = asked.generatorArg
 	if s.generator != nil {
 		asked.generator = s.generator.Name
 	}
 	if opts.Recursive {
 		projects := newProjectsView(asked, result)
-		s.check(c, slices.ContainsFunc(projects.rows, func(row outcomeView) bool { return !row.isInstalled() }))
+		s.check(c, slices.ContainsFunc(projects.rows, func(row outcomeView) bool { return !row.isInstalled() || len(row.Changes) > 0 }))
 		return projects, err
 	}
 	outcome := outcomeView{asked, result, err}
@@ -140,7 +185,9 @@ func statusOf(views ...outcomeView) plan.Status {
 // commandFor returns another command for the same generator, instance and folder, as the user named them.
 func (asked invocation) commandFor(command, instance string) string {
 	args := []string{command}
-	if asked.generatorArg != defaultGenerator {
+	if gitsource.Is(asked.generatorArg) {
+		args = append(args, asked.generator)
+	} else if asked.generatorArg != defaultGenerator {
 		args = append(args, asked.generatorArg)
 	}
 	if instance != "" {

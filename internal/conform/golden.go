@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 	"unicode/utf8"
 
 	"github.com/rogpeppe/go-internal/txtar"
@@ -17,6 +18,7 @@ import (
 	"petgen/generate"
 	"petgen/generate/install"
 	"petgen/internal/text"
+	"petgen/plan"
 	"petgen/plan/host"
 )
 
@@ -132,4 +134,23 @@ func unescape(escaped string) (string, error) {
 		parts[i+1] = string([]byte{byte(b)}) + part[2:]
 	}
 	return strings.Join(parts, ""), nil
+}
+
+// FirstGolden returns the lines of a golden file for an author to start from. It leaves out a value that a line could not hold.
+func FirstGolden(g *generate.Generator, flags plan.Values, hosts []string) string {
+	line := "> generate " + g.Name
+	if g.Format() > 1 {
+		line += " host=" + strings.Join(hosts, ",")
+	}
+	for _, p := range g.Parameters {
+		for _, value := range flags[p.Name] {
+			if p.IsLiteralSecret(flags) {
+				value = "sample"
+			}
+			if !strings.ContainsFunc(value, unicode.IsSpace) {
+				line += " " + p.Name + "=" + value
+			}
+		}
+	}
+	return "The lines that start with > are played on the before/ files, if there are any. The rest is what came of that.\n" + line + "\n"
 }

@@ -39,13 +39,22 @@ func (m Machine) Start(h *host.Host, e host.Env, dir string) host.Start {
 	return start
 }
 
-// StateDir returns petgen's own folder, or "" without a home.
-func (m Machine) StateDir() string {
-	switch state := m.Getenv("XDG_STATE_HOME"); {
-	case filepath.IsAbs(state):
-		return filepath.Join(state, "petgen")
+// StateDir returns petgen's folder for the global lock and backups, or "" without a home.
+func (m Machine) StateDir() string { return m.ownDir("XDG_STATE_HOME", ".local/state") }
+
+// ConfigDir returns petgen's folder for the global petgen.jsonc, or "" without a home.
+func (m Machine) ConfigDir() string { return m.ownDir("XDG_CONFIG_HOME", ".config") }
+
+// CacheDir returns petgen's folder for fetched sources, or "" without a home.
+func (m Machine) CacheDir() string { return m.ownDir("XDG_CACHE_HOME", ".cache") }
+
+// ownDir follows the XDG rules on every platform.
+func (m Machine) ownDir(variable, inHome string) string {
+	switch base := m.Getenv(variable); {
+	case filepath.IsAbs(base):
+		return filepath.Join(base, "petgen")
 	case filepath.IsAbs(m.Home()):
-		return filepath.Join(m.Home(), ".local", "state", "petgen")
+		return filepath.Join(m.Home(), inHome, "petgen")
 	}
 	return ""
 }

@@ -2,12 +2,14 @@
 package proc
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io"
 	"os"
 	"os/exec"
+	"strings"
 	"time"
 )
 
@@ -19,6 +21,12 @@ type Command struct {
 	Dir   string
 	Env   []string
 	Limit time.Duration
+
+	// These are for Output.
+	Stdin     string
+	MaxOutput int // in whole MiB; 4 MiB if it is 0
+	// Explains puts the program's own complaint on stderr into the error. The caller must know that to be fit for showing.
+	Explains bool
 }
 
 // WithLimit returns a context that ends after limit, with a cause that a user can read.
@@ -26,11 +34,15 @@ func WithLimit(ctx context.Context, limit time.Duration) (context.Context, conte
 	return context.WithTimeoutCause(ctx, limit, fmt.Errorf("no answer within %s", limit))
 }
 
-// Output runs the command with no stdin and returns its stdout, with an error too if it failed.
+// Output runs the command and returns its stdout, with an error too if it failed.
 func (c Command) Output(ctx context.Context) (string, error) {
 	ctx, cancel := WithLimit(ctx, c.Limit)
 	defer cancel()
-	p, err := c.start(ctx, nil)
+	var stdin io.Reader
+	if c.Stdin != "" {
+		stdin = strings.NewReader(c.Stdin)
+	}
+	p, err := c.start(ctx, stdin)
 	if err != nil {
 		return "", err
 	}
@@ -42,13 +54,17 @@ func (c Command) Output(ctx context.Context) (string, error) {
 	}()
 	context.AfterFunc(ctx, p.kill)
 
-	output, err := io.ReadAll(io.LimitReader(p.stdout, maxOutput))
-	if len(output) == maxOutput {
-		err = errors.New("printed more than 4 MiB")
+	limit := cmp.Or(c.MaxOutput, maxOutput)
+	output, err := io.ReadAll(io.LimitReader(p.stdout, int64(limit)))
+	if len(output) == limit {
+		err = fmt.Errorf("printed more than %d MiB", limit>>20)
 	}
 	if err == nil {
 		<-p.exited
 		err = p.exit
+		if complaint, _, _ := strings.Cut(strings.TrimSpace(p.stderr.String()), "\n"); err != nil && complaint != "" {
+			err = errors.New(complaint)
+		}
 	}
 	return string(output), blame(ctx, err)
 }
@@ -65,8 +81,18 @@ func blame(ctx context.Context, err error) error {
 type child struct {
 	process *os.Process
 	stdout  *os.File
+	stderr  beginning
 	exited  chan struct{}
 	exit    error // set before exited closes
+}
+
+// beginning keeps the start of what is written to it.
+type beginning struct{ strings.Builder }
+
+func (b *beginning) Write(p []byte) (int, error) {
+	const most = 1024
+	b.Builder.Write(p[:min(len(p), max(0, most-b.Len()))])
+	return len(p), nil
 }
 
 func (c Command) start(ctx context.Context, stdin io.Reader) (*child, error) {
@@ -80,11 +106,16 @@ func (c Command) start(ctx context.Context, stdin io.Reader) (*child, error) {
 	defer closeAll(childOut)
 	cmd := exec.Command(c.Argv[0], c.Argv[1:]...)
 	cmd.Dir, cmd.Env, cmd.Stdin, cmd.Stdout, cmd.SysProcAttr = c.Dir, c.Env, stdin, childOut, ownGroup()
+	p := &child{stdout: stdout, exited: make(chan struct{})}
+	if c.Explains {
+		cmd.Stderr = &p.stderr
+	}
+	cmd.WaitDelay = time.Second // a child of the program's could hold stdin or stderr open
 	if err := cmd.Start(); err != nil {
 		closeAll(stdout)
 		return nil, err
 	}
-	p := &child{process: cmd.Process, stdout: stdout, exited: make(chan struct{})}
+	p.process = cmd.Process
 	go func() {
 		p.exit = cmd.Wait()
 		close(p.exited)

@@ -1,0 +1,128 @@
+package cli
+
+import (
+	"bufio"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/urfave/cli/v2"
+	"golang.org/x/term"
+
+	"petgen/fsguard"
+	"petgen/generate/install"
+	"petgen/internal/gitsource"
+	"petgen/plan"
+)
+
+// load takes the generator that a command names. Its flags are not known until then, so the few that loading needs are read ahead.
+func (s *session) load(command, name string) error {
+	s.generatorArg = name
+	ctx := context.Background()
+	opts := install.Options{Fetching: s.fetching}
+	if gitsource.Is(name) {
+		if command == removeCommand {
+			return install.ErrNoGenerator // the lock says all that it needs, so nothing is fetched
+		}
+		ctx = s.signals()
+		opts.Dir = last(s.peek(true, "dir", "cwd", "C"))
+		opts.Global, opts.FollowSymlinks, opts.Update = s.peekSwitch("global"), s.peekSwitch("follow-symlinks"), s.peekSwitch("update")
+	}
+	all, err := s.installer.Load(ctx, opts, name)
+	if err != nil {
+		return err
+	}
+	s.generators, s.generator = all, all[0]
+	return nil
+}
+
+// pickSkills narrows a source of skills to those that --skill names.
+func (s *session) pickSkills(c *cli.Context) error {
+	if !isOwnFlag(c, "skill") || s.generator == nil {
+		return nil
+	}
+	picked, err := install.PickSkills(s.generators, c.StringSlice("skill"))
+	if err == nil {
+		s.generators, s.generator = picked, picked[0]
+	}
+	return err
+}
+
+// peek returns the values that the line gives a flag.
+func (s *session) peek(takesValue bool, names ...string) []string {
+	var values []string
+	for i, arg := range s.args {
+		flag, value, hasValue := strings.Cut(arg, "=")
+		switch {
+		case arg == "--":
+			return values
+		case !strings.HasPrefix(flag, "-") || !slices.Contains(names, strings.TrimLeft(flag, "-")):
+		case hasValue:
+			values = append(values, value)
+		case !takesValue:
+			values = append(values, "true")
+		case i+1 < len(s.args):
+			values = append(values, s.args[i+1])
+		}
+	}
+	return values
+}
+
+// peekSwitch goes by the last mention. One with a bad value counts as on, and is refused when the line is parsed.
+func (s *session) peekSwitch(name string) bool {
+	value := last(s.peek(false, name))
+	on, err := strconv.ParseBool(value)
+	return on || value != "" && err != nil
+}
+
+func last(values []string) string {
+	if values == nil {
+		return ""
+	}
+	return values[len(values)-1]
+}
+
+func withoutCredentials(arg string) string {
+	if !gitsource.Is(arg) {
+		return arg
+	}
+	spec, err := gitsource.Parse(arg)
+	if err != nil {
+		return "git+..."
+	}
+	return spec.String()
+}
+
+func (t terminal) fetching(source string) {
+	if t.log.terminal {
+		t.log.line("Fetching %s ...", source)
+	}
+}
+
+// confirm shows what a new or moved repository would change, and asks.
+func (s *session) confirm(ctx context.Context, u *install.Unconfirmed, changes []plan.Change) error {
+	if !s.json {
+		s.out.diff(changes)
+	}
+	if s.json || !s.log.terminal || !term.IsTerminal(int(os.Stdin.Fd())) {
+		return usageError("%s; read the changes (--dry-run shows them), and pass --yes to make them", u)
+	}
+	s.log.exact(escape(fmt.Sprintf("%s.\nMake these changes? [y/N] ", u), "\n"))
+	answers := make(chan string, 1)
+	go func() {
+		answer, _ := bufio.NewReader(os.Stdin).ReadString('\n') // no answer is a no
+		answers <- strings.ToLower(strings.TrimSpace(answer))
+	}()
+	select {
+	case <-ctx.Done():
+	case answer := <-answers:
+		if answer == "y" || answer == "yes" {
+			return nil
+		}
+	}
+	return fsguard.Unchanged(errors.New("not confirmed"))
+}

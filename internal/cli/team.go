@@ -1,0 +1,81 @@
+package cli
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"petgen/internal/text"
+	"petgen/plan"
+)
+
+// printTeam is the short summary of a sync or an init: what changed for which host, and then the approvals still to give.
+func (v outcomeView) printTeam(t terminal) {
+	where := t.where(v.Root)
+	if v.options.Global {
+		where = " globally"
+	}
+	switch {
+	case v.err != nil:
+		return
+	case len(v.Changes) == 0:
+		t.out.line("Everything%s matches petgen.jsonc.", where)
+	case v.showDiff:
+		t.dryRun(v.Changes)
+	case v.options.Check:
+		t.out.line("Not as petgen.jsonc says%s:", where)
+		t.out.table("  ", v.driftRows())
+	case v.command == initCommand:
+		t.out.line("Wrote %s. Declare what the team needs there; `petgen sync` then installs it.", t.shown(v.Root, v.Changes[0].Path))
+	default:
+		t.out.line("Synced%s:", where)
+		t.out.table("  ", v.hostRows())
+		t.backup(v.Result, v.options)
+	}
+	notes := v.Notes
+	for _, unit := range v.Units {
+		if len(unit.Changes) > 0 {
+			notes = append(notes, unit.Notes...)
+		}
+	}
+	t.notes(notes)
+	t.approvals(v.Approvals)
+}
+
+func (v outcomeView) driftRows() [][]string {
+	var rows [][]string
+	for _, unit := range v.Units {
+		for _, f := range unit.Findings {
+			if f.Status != plan.Installed && !f.Lookalike {
+				rows = append(rows, []string{f.Host, unit.Name(), string(f.Status), text.Position(f.File, f.Line), f.Reason})
+			}
+		}
+	}
+	if rows == nil {
+		return [][]string{{v.Changes[0].Path, "is not up to date"}}
+	}
+	return rows
+}
+
+func (v outcomeView) hostRows() [][]string {
+	units := map[string][]string{}
+	for _, unit := range v.Units {
+		label := unit.Name()
+		if len(unit.Pieces) == 0 {
+			label += " (removed)"
+		}
+		for _, c := range unit.Changes {
+			for _, name := range c.Hosts {
+				units[name] = slices.Compact(append(units[name], label))
+			}
+		}
+	}
+	var rows [][]string
+	for _, name := range slices.Sorted(maps.Keys(units)) {
+		rows = append(rows, []string{name, strings.Join(units[name], ", ")})
+	}
+	if rows == nil {
+		return [][]string{{"only petgen.lock changed"}}
+	}
+	return rows
+}

@@ -1,0 +1,94 @@
+// Package gitsource fetches a generator's folder from a git repository, with the user's own git, and keeps it in a cache.
+//
+// It checks nothing out, so no hook, filter or other program of the repository's is ever run.
+package gitsource
+
+import (
+	"errors"
+	"fmt"
+	"net/url"
+	"path"
+	"regexp"
+	"strings"
+
+	"petgen/internal/safepath"
+)
+
+// Spec is git+URL[#REF[:FOLDER]] or github:OWNER/REPO[#REF[:FOLDER]].
+type Spec struct {
+	url, ref, folder string
+	// shown is the spec as it may stand in a lock or a message, and secrets what was left out of it.
+	shown   string
+	secrets []string
+}
+
+// Is reports whether a generator's name is meant as a Spec.
+func Is(name string) bool {
+	return strings.HasPrefix(name, "git+") || strings.HasPrefix(name, "github:")
+}
+
+// Parse reads a name for which Is holds. Its errors do not quote it.
+func Parse(name string) (Spec, error) {
+	address, fragment, hasFragment := strings.Cut(name, "#")
+	var s Spec
+	s.ref, s.folder, _ = strings.Cut(fragment, ":")
+	s.folder = strings.TrimSuffix(s.folder, "/")
+	switch {
+	case strings.HasPrefix(s.ref, "-") || strings.HasPrefix(s.ref, "+") || strings.ContainsAny(s.ref, " *\t\r\n"):
+		return s, errors.New("what follows # must be a branch, a tag or a commit")
+	case s.folder != "" && safepath.Check(s.folder) != nil:
+		return s, errors.New("the folder after #REF: must be a path inside the repository")
+	}
+	if err := s.setAddress(address); err != nil {
+		return s, err
+	}
+	if hasFragment {
+		s.shown += "#" + fragment
+	}
+	return s, nil
+}
+
+func (s *Spec) setAddress(address string) error {
+	if repository, isShort := strings.CutPrefix(address, "github:"); isShort {
+		if !regexp.MustCompile(`^[\w.-]+/[\w.-]+$`).MatchString(repository) {
+			return errors.New("write it as github:OWNER/REPO")
+		}
+		s.url, s.shown = "https://github.com/"+strings.TrimSuffix(repository, ".git")+".git", address
+		return nil
+	}
+	s.url = strings.TrimPrefix(address, "git+")
+	parsed, err := url.Parse(s.url)
+	if err != nil || !strings.Contains(" https http ssh git file ", " "+parsed.Scheme+" ") || strings.HasPrefix(parsed.Host, "-") {
+		return errors.New("write it as git+URL, with a URL that starts with https://, http://, ssh://, git:// or file://")
+	}
+	password, hasPassword := parsed.User.Password()
+	s.secrets = []string{parsed.User.String(), password, parsed.RawQuery}
+	if parsed.Scheme == "ssh" && !hasPassword {
+		s.secrets = s.secrets[1:] // a login name is part of the address there, where over HTTP it is often a token
+	} else {
+		s.secrets = append(s.secrets, parsed.User.Username())
+		parsed.User = nil
+	}
+	parsed.RawQuery = ""
+	s.shown = "git+" + parsed.String()
+	return nil
+}
+
+// String returns the spec without any credentials.
+func (s Spec) String() string { return s.shown }
+
+// Name returns the last part of the folder's path, or else of the repository's.
+func (s Spec) Name() string {
+	address, _, _ := strings.Cut(s.shown, "#")
+	return strings.TrimSuffix(path.Base(path.Join(address, s.folder)), ".git")
+}
+
+func (s Spec) errorf(format string, args ...any) error {
+	message := fmt.Sprintf(format, args...)
+	for _, secret := range s.secrets {
+		if secret != "" {
+			message = strings.ReplaceAll(message, secret, "...")
+		}
+	}
+	return fmt.Errorf("%s: %s", s.shown, message)
+}
