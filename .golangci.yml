@@ -42,7 +42,7 @@ linters:
         host:
           list-mode: strict
           files: ["**/plan/host/*.go", "!$test"]
-          allow: [$gostd, petgen/internal/text, petgen/plan, github.com/agnivade/levenshtein, golang.org/x/net/http/httpguts]
+          allow: [$gostd, petgen/internal/safepath, petgen/internal/text, petgen/plan, github.com/agnivade/levenshtein, golang.org/x/net/http/httpguts]
         hosts:
           files: ["**/plan/**", "!**/plan/adapter.go", "!**/plan/released.go", "!$test"]
           deny:
@@ -50,7 +50,8 @@ linters:
         generate:
           list-mode: strict
           files: ["**/generate/*.go", "!$test"]
-          allow: [$gostd, petgen/internal/safepath, petgen/internal/text, petgen/plan, petgen/speech, petgen/templates, github.com/Masterminds/]
+          allow: [$gostd, petgen/internal/safepath, petgen/internal/text, petgen/plan, petgen/speech, petgen/templates, github.com/Masterminds/,
+            go.yaml.in/yaml/v3]
         pure:
           files: ["**/plan/**", "**/generate/*.go", "**/speech/*.go", "!$test"]
           deny:

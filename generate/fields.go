@@ -70,9 +70,9 @@ func (f *fields) required(key string) string {
 	return value
 }
 
-func (f *fields) name(key string) string {
-	value := f.required(key)
-	f.check(isName(value), key, "must be "+nameRule)
+func (f *fields) name() string {
+	value := f.required("name")
+	f.check(isName(value), "name", "must be "+nameRule)
 	return value
 }
 

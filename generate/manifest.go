@@ -73,7 +73,7 @@ func (l *loader) manifest(f *fields) {
 		l.g.format = map[string]int{"1": 1, "2": 2}[format.Text]
 	}
 	f.check(l.g.format != 0, "format", "must be 1 or 2; a higher one needs a newer petgen")
-	l.g.Name, l.g.Description = f.name("name"), f.text("description")
+	l.g.Name, l.g.Description = f.name(), f.text("description")
 
 	parameters := f.objects("parameters")
 	for _, object := range parameters {

@@ -16,7 +16,7 @@ import (
 
 func (l *loader) entryOfFormat1(f *fields) entry {
 	e := entry{hosts: []string{host.OpenCode}}
-	e.Name = f.name("name")
+	e.Name = f.name()
 	e.Kind = oneOf(f, "kind", "", plan.Member, plan.Element, plan.Block, plan.WholeFile)
 	f.check(e.Kind != "", "kind", "is required: member, element, block or file")
 	e.Shape = oneOf(f, "shape", "", plan.V1, plan.V2)

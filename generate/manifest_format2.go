@@ -33,7 +33,7 @@ var petgenFiles = []string{"petgen.lock", "petgen.jsonc"}
 // entryOfFormat2 may return several: one for each skill of a pack, or for each event of a hook.
 func (l *loader) entryOfFormat2(f *fields) []entry {
 	var e entry
-	e.Name = f.name("name")
+	e.Name = f.name()
 	e.Kind = oneOf(f, "kind", "", mcpKind, instructionsKind, skillKind, commandKind, hookKind, plan.Member, plan.Element, plan.Block, plan.WholeFile)
 	f.check(e.Kind != "", "kind", "is required: mcp, instructions, skill, command, hook, member, element, block or file")
 	e.hosts = hostNames(f, "hosts")

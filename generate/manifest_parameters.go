@@ -23,7 +23,7 @@ func (l *loader) parameter(f *fields) *Parameter {
 		taken = slices.Concat(commonFlags, laterFlags)
 	}
 	p := &Parameter{
-		Name: f.name("name"),
+		Name: f.name(),
 		Type: oneOf(f, "type", Text, types...),
 		Help: f.text("help"),
 	}

@@ -94,7 +94,7 @@ type Site struct {
 	Role string `json:"role,omitempty"`
 	// Among names a place that the host's data gives, "servers" or "hooks", in place of File and In.
 	Among string `json:"among,omitempty"`
-	// File is relative to the project, or starts with one of the host's global roots. A value without one is in OpenCode's config.
+	// File is relative to the project, or starts with one of the host's global roots. A value without one is in the Layout's configs.
 	File  string   `json:"file,omitempty"`
 	In    []string `json:"in,omitempty"`
 	Key   string   `json:"key,omitempty"`   // of a Member, or a hook's event

@@ -13,7 +13,7 @@ import (
 	"petgen/plan/opencode"
 )
 
-// Detected, among a unit's Hosts, stands for those that have files in the project or, with none there, in the home.
+// Detected stands, among a unit's Hosts, for those that have files in the project or, with none there, in the home.
 const Detected = "detected"
 
 // chosen is a host of a run. One that was only detected is skipped where one that was named would stop the run.

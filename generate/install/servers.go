@@ -63,7 +63,7 @@ func (r *run) serverTask(unit Unit) (*task, error) {
 			if caveat := h.Caveat(server.Transport); caveat != "" {
 				t.Notes = append(t.Notes, caveat)
 			}
-		case h.named && !(unit.inherits && isLack(err)):
+		case h.named && (!unit.inherits || !isLack(err)):
 			return nil, usageError("%s", err)
 		default:
 			t.Notes = append(t.Notes, fmt.Sprintf("skipped %s: %s", h.Name, err))

@@ -149,7 +149,7 @@ func (u *Unconfirmed) Error() string {
 	return strings.Join(u.Sources, ", ") + " is new here or has moved, and can add commands to your agents' config"
 }
 
-// AnyCommit, in Options.Accept, confirms every repository.
+// AnyCommit confirms every repository when it is in Options.Accept.
 const AnyCommit = "any"
 
 func (r *run) unconfirmed(tasks []*task) error {

@@ -7,6 +7,7 @@ import (
 	"maps"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"petgen/generate"
 	"petgen/internal/lockfile"
@@ -103,6 +104,8 @@ func (in *Installer) declaredFlags(g *generate.Generator, team *teamfile.File, u
 		one, err := in.acceptFlags(Unit{Generator: g, Flags: plan.Values{name: use.With[name]}})
 		p := parameterOf(g, name)
 		switch {
+		case p == nil:
+			err = fmt.Errorf("%s has no parameter %q", g.Name, name)
 		case err != nil:
 		case p.IsLiteralSecret(one):
 			err = fmt.Errorf("%q is a secret, and this file is for committing; give a reference such as ${KEY}", name)
@@ -124,6 +127,9 @@ func placed(at Error, err error) error {
 		return err
 	}
 	at.Cause = err.Error()
+	if usage, is := errors.AsType[*generate.UsageError](err); is && strings.HasPrefix(usage.Message, "--") {
+		at.Cause = strings.TrimSuffix(at.Cause, ", or let npm pick") + `. In this file a flag goes in "with", without its dashes`
+	}
 	return &at
 }
 

@@ -53,8 +53,9 @@ func (r *run) render(ctx context.Context, t *task) error {
 	if err := context.Cause(ctx); err != nil || t.generator == nil {
 		return err
 	}
-	if source := r.sourceOf(t.generator); r.action == installing && !r.Force && t.record.Source != "" && t.record.Source != source &&
-		!(t.declared && t.record.Declared) {
+	source := r.sourceOf(t.generator)
+	mayReplace := r.Force || t.declared && t.record.Declared
+	if r.action == installing && !mayReplace && t.record.Source != "" && t.record.Source != source {
 		return fmt.Errorf("%s is installed from %s, and this one is from %s; --force replaces it", t.unit, t.record.Source, source)
 	}
 	t.pieces, _ = r.bound(t).Pieces(t.Instance)

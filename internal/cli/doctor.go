@@ -3,6 +3,7 @@ package cli
 import (
 	"context"
 	"slices"
+	"strings"
 
 	"github.com/urfave/cli/v2"
 
@@ -77,6 +78,9 @@ func (s *session) installedUnits(c *cli.Context, opts install.Options, units ...
 			found.Install = asked.commandFor(generateCommand, outcome.Instance)
 			if scope.Global {
 				found.Install += " --global"
+			}
+			if units != nil && units[0].Hosts != nil {
+				found.Install += " --host " + strings.Join(outcome.Hosts, ",")
 			}
 			if units != nil && s.generator != nil {
 				found.Tools = s.generator.Tools

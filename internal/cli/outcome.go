@@ -38,7 +38,9 @@ func (v outcomeView) describe(doc *document) {
 
 func (v outcomeView) json() rootJSON {
 	root := rootJSON{Root: v.Root, Status: statusOf(v), Entries: []entryJSON{}, Backup: v.Backup, Notes: v.Notes, Error: errorOf(v.err)}
-	if v.isAboutAll() {
+	if v.command == initCommand {
+		root.Status = "" // it judges no unit
+	} else if v.isAboutAll() {
 		root.Units = []unitJSON{}
 	}
 	for _, unit := range v.Units {

@@ -29,6 +29,7 @@ func TestMain(m *testing.M) {
 //	mark NAME DIR           remember all that is below DIR, with modification times
 //	same NAME DIR           its content is as marked; `untouched` checks the times too
 //	mode FILE OCTAL         check a file's mode
+//	replace FILE OLD NEW    edit a file, which must hold OLD
 //	need PROGRAM            skip without it, except in CI
 //	registry                point npm at a loopback registry that serves $WORK/registry
 func TestScripts(t *testing.T) {
@@ -44,7 +45,7 @@ func TestScripts(t *testing.T) {
 			return nil
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
-			"exits": exits, "mode": mode, "registry": registry,
+			"exits": exits, "mode": mode, "registry": registry, "replace": replace,
 			"need": func(ts *testscript.TestScript, _ bool, args []string) { testkit.Need(scriptT(ts), args[0]) },
 			"mark": func(ts *testscript.TestScript, _ bool, args []string) { marks(ts)[args[0]] = markOf(ts, args[1]) },
 			"same": func(ts *testscript.TestScript, _ bool, args []string) {
@@ -92,6 +93,14 @@ func mode(ts *testscript.TestScript, _ bool, args []string) {
 	if got := fmt.Sprintf("%o", info.Mode()&fs.ModePerm); got != args[1] {
 		ts.Fatalf("%s has mode %s, want %s", args[0], got, args[1])
 	}
+}
+
+func replace(ts *testscript.TestScript, _ bool, args []string) {
+	content := ts.ReadFile(args[0])
+	if !strings.Contains(content, args[1]) {
+		ts.Fatalf("%s does not hold %q", args[0], args[1])
+	}
+	ts.Check(os.WriteFile(ts.MkAbs(args[0]), []byte(strings.Replace(content, args[1], args[2], 1)), 0o600))
 }
 
 // registry serves, for each file below $WORK/registry, a package with the versions that it lists. The last is the latest.

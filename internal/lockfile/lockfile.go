@@ -59,7 +59,7 @@ func Parse(src string) (Lock, error) {
 		number++
 		if strings.HasPrefix(line, "<<<<<<<") {
 			return nil, &text.Error{Line: number, Cause: "it has the markers of a merge conflict; take either side, as with `git checkout --ours -- " +
-				Name + "`, and run `petgen sync`"}
+				Name + "`, and run `petgen sync` or else the other side's commands"}
 		}
 	}
 	doc, err := jsonc.Dialect{}.Parse(src)
