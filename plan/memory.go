@@ -51,7 +51,7 @@ func (p Piece) Remember() Memory {
 	if m := p.recognise(want); m != nil {
 		want = onlyMembers(want, m.claimed)
 	}
-	memory := Memory{Hashes: map[string]string{}, Secrets: p.Want.Secrets}
+	memory := Memory{Hashes: map[string]string{}, Secrets: p.Secrets}
 	memory.eachMember("", want, func(pointer string, n *jsonc.Node) {
 		if !slices.Contains(switches, pointer) || len(want.Children) == 1 {
 			memory.Hashes[pointer] = memory.hash(pointer, n)

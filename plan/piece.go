@@ -78,6 +78,8 @@ type Piece struct {
 
 	// Want is nil until the piece is rendered.
 	Want *Content
+	// Secrets holds JSON pointers to the parts of the wanted value that a secret went into.
+	Secrets []string
 	// Memory is nil unless a lock has one.
 	Memory *Memory
 	// Retired marks a piece that is no longer wanted. An install takes it out if it is ours.
@@ -110,8 +112,6 @@ type Site struct {
 type Content struct {
 	Value *jsonc.Node
 	Text  string
-	// Secrets holds JSON pointers to the parts of Value that a secret went into.
-	Secrets []string
 }
 
 // InConfig reports whether the piece is a value in a config, and not text in a file of its own.

@@ -49,7 +49,7 @@ func (u *Unit) Want(rendered []Piece) {
 			}
 			value = fill(value, have)
 		}
-		u.pieces[i].Want = &Content{Value: value, Secrets: p.Want.Secrets}
+		u.pieces[i].Want = &Content{Value: value}
 	}
 }
 
