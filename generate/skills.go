@@ -2,8 +2,10 @@ package generate
 
 import (
 	"errors"
+	"fmt"
 	"io/fs"
 	"path"
+	"slices"
 	"strings"
 
 	"petgen/internal/text"
@@ -13,23 +15,45 @@ import (
 // Each skill there is a generator of its own.
 func LoadAll(dir string, files fs.FS) ([]*Generator, error) {
 	from := &fsFolder{fs: files, entries: map[string][]fs.DirEntry{}}
-	folders, _ := fs.Glob(files, "skills/*/"+skillFile) // the pattern is well formed
-	if _, err := from.lstat(skillFile); err == nil {
-		folders = []string{skillFile}
+	var folders []string
+	if _, err := from.lstat(manifestName); errors.Is(err, fs.ErrNotExist) {
+		folders = skillFolders(from)
 	}
-	if _, err := from.lstat(manifestName); !errors.Is(err, fs.ErrNotExist) || folders == nil {
+	if folders == nil {
 		g, err := loadFrom(dir, from)
 		return []*Generator{g}, err
 	}
 	var skills []*Generator
-	for _, file := range folders {
-		g, err := loadSkill(dir, from, path.Dir(file))
+	for _, at := range folders {
+		g, err := loadSkill(dir, from, at)
 		if err != nil {
 			return nil, err
+		}
+		if slices.ContainsFunc(skills, func(other *Generator) bool { return other.Name == g.Name }) {
+			return nil, text.InFile(path.Join(dir, at), fmt.Errorf("another skill is named %s too; rename one", g.Name))
 		}
 		skills = append(skills, g)
 	}
 	return skills, nil
+}
+
+// skillFolders counts a link as one, so that it is refused and not passed over.
+func skillFolders(from *fsFolder) []string {
+	holdsSkill := func(at string) bool {
+		_, err := from.lstat(path.Join(at, skillFile))
+		return !errors.Is(err, fs.ErrNotExist)
+	}
+	if holdsSkill(".") {
+		return []string{"."}
+	}
+	var folders []string
+	entries, _ := from.list("skills") // without that folder there are none
+	for _, entry := range entries {
+		if at := path.Join("skills", entry.Name()); !entry.Type().IsRegular() && holdsSkill(at) {
+			folders = append(folders, at)
+		}
+	}
+	return folders
 }
 
 func loadSkill(dir string, from folder, at string) (*Generator, error) {

@@ -244,7 +244,8 @@ func (r *run) loadLocked(ctx context.Context, stored lockfile.Unit) (*generate.G
 	if !inProject && !gitsource.Is(stored.Source) {
 		return nil, fmt.Errorf("its source, %s, is not in the project; give its path", stored.Source)
 	}
-	all, err := loader{r.Installer, r.Options, r.scope.Root, r.lock, r.action != installing}.load(ctx, stored.Source, nil)
+	ownPin := lockfile.Lock{lockfile.Key(stored.Generator, stored.Instance): stored}
+	all, err := loader{r.Installer, r.Options, r.scope.Root, ownPin, r.action != installing}.load(ctx, stored.Source, nil)
 	if err != nil {
 		return nil, err
 	}

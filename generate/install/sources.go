@@ -127,12 +127,39 @@ func (l loader) repository(ctx context.Context, source string) ([]*generate.Gene
 	if err != nil {
 		return nil, usageError("the source is not valid: %s", err)
 	}
-	pin := ""
+	var pinned []lockfile.Unit
 	for _, key := range slices.Sorted(maps.Keys(l.lock)) {
 		if l.lock[key].Source == spec.String() && !l.options.Update {
-			pin = l.lock[key].Commit
+			pinned = append(pinned, l.lock[key])
 		}
 	}
+	if pinned == nil {
+		return l.commit(ctx, spec, "")
+	}
+	// One skill can be updated alone, so each comes from its own commit. One that is not installed comes from the first that has it.
+	var all []*generate.Generator
+	loaded := map[string][]*generate.Generator{}
+	for _, unit := range pinned {
+		if loaded[unit.Commit] == nil {
+			loaded[unit.Commit], err = l.commit(ctx, spec, unit.Commit)
+		}
+		if err != nil {
+			return nil, err
+		}
+		for _, g := range loaded[unit.Commit] {
+			i := slices.IndexFunc(all, func(other *generate.Generator) bool { return other.Name == g.Name })
+			if i < 0 {
+				all = append(all, g)
+			} else if g.Name == unit.Generator {
+				all[i] = g
+			}
+		}
+	}
+	return all, nil
+}
+
+// commit loads a repository at a pin or, given none, as it is now.
+func (l loader) commit(ctx context.Context, spec gitsource.Spec, pin string) ([]*generate.Generator, error) {
 	cache := gitsource.Cache{Dir: l.machine.CacheDir(), Environ: l.machine.Environ, Offline: l.offline, Fetching: l.options.Fetching}
 	files, commit, err := cache.Get(ctx, spec, pin)
 	if err != nil {
@@ -159,7 +186,8 @@ func (r *run) unconfirmed(tasks []*task) error {
 			continue
 		}
 		source := t.generator.Source
-		if source.Commit != "" && source.Commit != t.record.Commit && !slices.Contains(slices.Concat(r.Accept, u.Commits), source.Commit) {
+		isKnown := source.Commit == t.record.Commit && source.Repository == t.record.Source
+		if source.Commit != "" && !isKnown && !slices.Contains(slices.Concat(r.Accept, u.Commits), source.Commit) {
 			u.Sources = append(u.Sources, source.Repository)
 			u.Commits = append(u.Commits, source.Commit)
 		}

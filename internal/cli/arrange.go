@@ -67,7 +67,7 @@ func (l *line) word(word string) error {
 	case l.choices() != nil:
 		i := slices.IndexFunc(l.choices(), func(c *cli.Command) bool { return c.Name == word })
 		if i < 0 {
-			return usageError("unknown command %q; use one of %s", word, strings.Join(commandNames(l.choices()), ", "))
+			return usageError("unknown command %q; use one of %s", withoutCredentials(word), strings.Join(commandNames(l.choices()), ", "))
 		}
 		l.command = l.choices()[i]
 		l.path = append(l.path, word)

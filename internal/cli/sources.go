@@ -25,7 +25,7 @@ func (s *session) load(command, name string) error {
 	ctx := context.Background()
 	opts := install.Options{Fetching: s.fetching}
 	if gitsource.Is(name) {
-		if command == removeCommand {
+		if _, err := gitsource.Parse(name); err == nil && command == removeCommand {
 			return install.ErrNoGenerator // the lock says all that it needs, so nothing is fetched
 		}
 		ctx = s.signals()

@@ -58,11 +58,11 @@ func (c Cache) fill(ctx context.Context, s Spec, commit string) (string, error) 
 		c.Fetching(s.String())
 	}
 	if err := os.MkdirAll(c.Dir, 0o700); err != nil {
-		return "", err
+		return "", s.errorf("cannot make the cache: %v", err)
 	}
 	work, err := os.MkdirTemp(c.Dir, "fetch")
 	if err != nil {
-		return "", err
+		return "", s.errorf("cannot write to the cache: %v", err)
 	}
 	defer os.RemoveAll(work) //nolint:errcheck // It is only a cache.
 	r := repository{s, work, c.Environ}

@@ -28,7 +28,10 @@ const (
 )
 
 // ownRepository lists the variables that would point git at another repository, as they do inside a git hook.
-var ownRepository = []string{"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_OBJECT_DIRECTORY", "GIT_COMMON_DIR", "GIT_NAMESPACE"}
+var ownRepository = []string{
+	"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_OBJECT_DIRECTORY", "GIT_COMMON_DIR", "GIT_NAMESPACE",
+	"GIT_ALTERNATE_OBJECT_DIRECTORIES", "GIT_QUARANTINE_PATH", "GIT_SHALLOW_FILE",
+}
 
 // repository is a bare one that exists for one fetch.
 type repository struct {
@@ -37,7 +40,7 @@ type repository struct {
 	environ []string
 }
 
-// git returns what the command printed. Its error has the last thing that git said.
+// git returns what the command printed. Its error has the first thing that git said.
 func (r repository) git(ctx context.Context, stdin string, args ...string) (string, error) {
 	environ := slices.DeleteFunc(slices.Clone(r.environ), func(variable string) bool {
 		name, _, _ := strings.Cut(variable, "=")
@@ -62,27 +65,38 @@ func (r repository) fetch(ctx context.Context, commit string) (string, error) {
 		return "", r.errorf("cannot make a repository to fetch into: %v", err)
 	}
 	wanted := cmp.Or(commit, r.ref, "HEAD")
-	_, shallowErr := r.git(ctx, "", "fetch", "--quiet", "--no-tags", "--depth=1", "--", r.url, wanted)
-	name := "FETCH_HEAD"
-	if shallowErr != nil {
-		// Some servers give neither a single commit nor a part of the history, and none knows a commit by its first digits.
-		name = wanted
-		_, err = r.git(ctx, "", "fetch", "--quiet", "--", r.url, "+HEAD:refs/heads/petgen-head", "+refs/heads/*:refs/heads/*", "+refs/tags/*:refs/tags/*")
-	}
+	name, err := r.download(ctx, wanted)
 	if err != nil {
-		return "", r.errorf("cannot fetch it; check the address and your access to it (git: %v)", cmp.Or(context.Cause(ctx), shallowErr))
-	}
-	if name == "HEAD" {
-		name = "petgen-head"
+		return "", r.errorf("cannot fetch it; check the address and your access to it (git: %s)", r.withoutSecrets(err))
 	}
 	found, err := r.git(ctx, "", "rev-parse", "--quiet", "--verify", name+"^{commit}")
 	switch {
+	case ctx.Err() != nil:
+		return "", context.Cause(ctx)
 	case err != nil && commit != "":
 		return "", r.errorf("it no longer has the commit %s, which the lock pins; --update takes what it has now", commit)
 	case err != nil:
 		return "", r.errorf("it has no branch, tag or commit named %s", wanted)
 	}
 	return strings.TrimSpace(found), nil
+}
+
+// download returns the name that what is wanted has here, if the repository has it.
+func (r repository) download(ctx context.Context, wanted string) (string, error) {
+	ctx, cancel := proc.WithLimit(ctx, limit) // one limit for both tries
+	defer cancel()
+	fetch := func(args ...string) error {
+		_, err := r.git(ctx, "", append([]string{"fetch", "--quiet", "--no-tags", "--no-recurse-submodules"}, args...)...)
+		return err
+	}
+	if fetch("--depth=1", "--", r.url, wanted) == nil {
+		return "FETCH_HEAD", nil
+	}
+	// Some servers give neither a single commit nor a part of the history, and none knows a commit by its first digits.
+	if wanted == "HEAD" {
+		return "FETCH_HEAD", fetch("--", r.url, wanted)
+	}
+	return wanted, fetch("--", r.url, "+refs/heads/*:refs/heads/*", "+refs/tags/*:refs/tags/*")
 }
 
 // blob is a file of the repository's.
@@ -100,29 +114,24 @@ func (r repository) pack(ctx context.Context, commit string) ([]byte, error) {
 	var archive bytes.Buffer
 	writer := zip.NewWriter(&archive)
 	for _, b := range blobs {
-		name := b.path
-		if b.mode == linkMode {
-			target := path.Join(path.Dir(b.path), b.content)
-			if path.IsAbs(b.content) || !fs.ValidPath(target) {
+		header := &zip.FileHeader{Name: b.path}
+		switch b.mode {
+		case linkMode:
+			if path.IsAbs(b.content) || !fs.ValidPath(path.Join(path.Dir(b.path), b.content)) {
 				return nil, r.errorf("%s is a link that leaves the source", b.path)
 			}
-			i := slices.IndexFunc(blobs, func(other blob) bool { return other.path == target && other.mode != linkMode })
-			if i < 0 {
-				continue // a link to a folder, or to nothing
-			}
-			b = blobs[i]
-		}
-		header := &zip.FileHeader{Name: name}
-		header.SetMode(0o644)
-		if b.mode == executableMode {
+			header.SetMode(fs.ModeSymlink | 0o644) // a generator that uses it is refused, as one in a folder is
+		case executableMode:
 			header.SetMode(0o755)
+		default:
+			header.SetMode(0o644)
 		}
 		file, err := writer.CreateHeader(header)
 		if err == nil {
 			_, err = file.Write([]byte(b.content))
 		}
-		if err != nil || archive.Len() > 2*maxSize {
-			return nil, cmp.Or(err, r.errorf("it is larger than the limit of 64 MiB"))
+		if err != nil {
+			return nil, err
 		}
 	}
 	err = writer.Close()

@@ -9,10 +9,13 @@ import (
 	"net/url"
 	"path"
 	"regexp"
+	"slices"
 	"strings"
 
 	"petgen/internal/safepath"
 )
+
+var schemes = []string{"https", "http", "ssh", "git", "file"}
 
 // Spec is git+URL[#REF[:FOLDER]] or github:OWNER/REPO[#REF[:FOLDER]].
 type Spec struct {
@@ -22,9 +25,10 @@ type Spec struct {
 	secrets []string
 }
 
-// Is reports whether a generator's name is meant as a Spec.
+// Is reports whether a generator's name is meant as a Spec. A bare URL counts, so that it is refused without being quoted.
 func Is(name string) bool {
-	return strings.HasPrefix(name, "git+") || strings.HasPrefix(name, "github:")
+	scheme, _, isURL := strings.Cut(name, "://")
+	return strings.HasPrefix(name, "git+") || strings.HasPrefix(name, "github:") || isURL && slices.Contains(schemes, scheme)
 }
 
 // Parse reads a name for which Is holds. Its errors do not quote it.
@@ -34,7 +38,7 @@ func Parse(name string) (Spec, error) {
 	s.ref, s.folder, _ = strings.Cut(fragment, ":")
 	s.folder = strings.TrimSuffix(s.folder, "/")
 	switch {
-	case strings.HasPrefix(s.ref, "-") || strings.HasPrefix(s.ref, "+") || strings.ContainsAny(s.ref, " *\t\r\n"):
+	case strings.HasPrefix(s.ref, "-") || strings.HasPrefix(s.ref, "+") || strings.ContainsAny(s.ref, " *^~?[\\\t\r\n"):
 		return s, errors.New("what follows # must be a branch, a tag or a commit")
 	case s.folder != "" && safepath.Check(s.folder) != nil:
 		return s, errors.New("the folder after #REF: must be a path inside the repository")
@@ -56,22 +60,28 @@ func (s *Spec) setAddress(address string) error {
 		s.url, s.shown = "https://github.com/"+strings.TrimSuffix(repository, ".git")+".git", address
 		return nil
 	}
-	s.url = strings.TrimPrefix(address, "git+")
-	parsed, err := url.Parse(s.url)
-	if err != nil || !strings.Contains(" https http ssh git file ", " "+parsed.Scheme+" ") || strings.HasPrefix(parsed.Host, "-") {
+	location, hasPrefix := strings.CutPrefix(address, "git+")
+	// git takes any other start, such as ssh::, for the name of a program to run.
+	scheme, rest, _ := strings.Cut(location, "://")
+	parsed, err := url.Parse(location)
+	if err != nil || !hasPrefix || !slices.Contains(schemes, scheme) || rest == "" || looksLikeOption(parsed) {
 		return errors.New("write it as git+URL, with a URL that starts with https://, http://, ssh://, git:// or file://")
 	}
-	password, hasPassword := parsed.User.Password()
-	s.secrets = []string{parsed.User.String(), password, parsed.RawQuery}
-	if parsed.Scheme == "ssh" && !hasPassword {
-		s.secrets = s.secrets[1:] // a login name is part of the address there, where over HTTP it is often a token
+	password, _ := parsed.User.Password()
+	s.secrets = []string{parsed.RawQuery, password}
+	if scheme == "ssh" && parsed.User != nil {
+		parsed.User = url.User(parsed.User.Username()) // a login name is part of the address there, where over HTTP it is often a token
 	} else {
 		s.secrets = append(s.secrets, parsed.User.Username())
 		parsed.User = nil
 	}
 	parsed.RawQuery = ""
-	s.shown = "git+" + parsed.String()
+	s.url, s.shown = location, "git+"+parsed.String()
 	return nil
+}
+
+func looksLikeOption(u *url.URL) bool {
+	return strings.HasPrefix(u.Host, "-") || u.Scheme == "ssh" && strings.HasPrefix(u.User.Username(), "-")
 }
 
 // String returns the spec without any credentials.
@@ -84,11 +94,16 @@ func (s Spec) Name() string {
 }
 
 func (s Spec) errorf(format string, args ...any) error {
-	message := fmt.Sprintf(format, args...)
+	return fmt.Errorf("%s: %s", s.shown, fmt.Sprintf(format, args...))
+}
+
+// withoutSecrets returns a complaint of git's, which may quote the URL as it was written or decoded.
+func (s Spec) withoutSecrets(complaint error) string {
+	message := regexp.MustCompile(`://[^/\s]*@`).ReplaceAllString(complaint.Error(), "://")
 	for _, secret := range s.secrets {
 		if secret != "" {
 			message = strings.ReplaceAll(message, secret, "...")
 		}
 	}
-	return fmt.Errorf("%s: %s", s.shown, message)
+	return message
 }
