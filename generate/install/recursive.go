@@ -2,6 +2,7 @@ package install
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -69,14 +70,20 @@ func (in *Installer) runBelow(ctx context.Context, req request, root string, out
 
 func summarise(ctx context.Context, projects []Project, notBegun int) error {
 	failed := 0
+	var unconfirmed *Unconfirmed
 	for _, project := range projects {
 		if project.Err != nil {
 			failed++
+		}
+		if u, is := errors.AsType[*Unconfirmed](project.Err); is {
+			unconfirmed = u
 		}
 	}
 	switch {
 	case ctx.Err() != nil && (failed > 0 || notBegun > 0 || len(projects) == 0):
 		return fmt.Errorf("stopped early (%w); each project is complete or as it was, and running again finishes the rest", context.Cause(ctx))
+	case unconfirmed != nil:
+		return usageError("%s; read the changes (--dry-run shows them), and pass --yes to make them", unconfirmed)
 	case failed > 0:
 		return fmt.Errorf("%d of %d failed; each says why above", failed, len(projects))
 	}

@@ -25,8 +25,10 @@ func (s *session) load(command, name string) error {
 	ctx := context.Background()
 	opts := install.Options{Fetching: s.fetching}
 	if gitsource.Is(name) {
-		if _, err := gitsource.Parse(name); err == nil && command == removeCommand {
-			return install.ErrNoGenerator // the lock says all that it needs, so nothing is fetched
+		// Each project's lock has a pin of its own, and all that a removal needs.
+		inEachProject := (command == generateCommand || command == statusCommand) && s.peekSwitch("recursive") && !s.peekSwitch("update")
+		if _, err := gitsource.Parse(name); err == nil && (inEachProject || command == removeCommand) {
+			return install.ErrNoGenerator
 		}
 		ctx = s.signals()
 		opts.Dir = last(s.peek(true, "dir", "cwd", "C"))

@@ -19,7 +19,8 @@ func TestSourceOverHTTP(t *testing.T) {
 	const user, password, skill = "alice", "hunter2", "---\nname: tidy\ndescription: d\n---\n"
 	git := testkit.Need(t, "git")
 	root := testkit.Tree{"src/SKILL.md": skill, "home/": "", "p/": "", "clone/": ""}.OnDisk(t)
-	environ := []string{"PATH=" + os.Getenv("PATH"), "HOME=" + filepath.Join(root, "home"), "GIT_CONFIG_NOSYSTEM=1", "GORACE=atexit_sleep_ms=0"}
+	environ := []string{"PATH=" + os.Getenv("PATH"), "HOME=" + filepath.Join(root, "home"), "GIT_CONFIG_NOSYSTEM=1"}
+	environ = append(environ, "GORACE=atexit_sleep_ms=0")
 	run := func(dir string, exit int, want string, argv ...string) {
 		t.Helper()
 		cmd := exec.Command(argv[0], argv[1:]...)

@@ -60,7 +60,8 @@ func Laws(ctx context.Context, g *generate.Generator, flags plan.Values) []Verdi
 				continue
 			}
 			v := Verdict{Host: h.Name, Global: global}
-			v.Err = trial{ctx, install.Options{Global: global}, install.Unit{Generator: g, Flags: flags, Hosts: []string{h.Name}}}.run()
+			options := install.Options{Global: global, Accept: []string{install.AnyCommit}} // it is all in memory
+			v.Err = trial{ctx, options, install.Unit{Generator: g, Flags: flags, Hosts: []string{h.Name}}}.run()
 			if errors.Is(v.Err, install.ErrUnsuited) {
 				v.Skipped, v.Err = v.Err.Error(), nil
 			}
