@@ -3,6 +3,7 @@ package cli
 import (
 	"context"
 	"errors"
+	"fmt"
 	"maps"
 	"path/filepath"
 	"slices"
@@ -29,6 +30,7 @@ const (
 type testsView struct {
 	tests []testJSON
 	diffs []string
+	notes []string
 }
 
 func (s *session) test(c *cli.Context) (view, error) {
@@ -48,23 +50,37 @@ func (s *session) test(c *cli.Context) (view, error) {
 		if err != nil {
 			return nil, err
 		}
-		hosts := v.laws(c.Context, g, flags)
-		if g == s.generator && g.Source.Folder != "" && !g.Source.Skill {
-			if err := s.testGolden(c, v, conform.FirstGolden(g, flags, hosts)); err != nil {
+		verdicts := conform.Laws(c.Context, g, flags)
+		v.addVerdicts(g, verdicts)
+		if v.has(failed) {
+			v.addSamples(g, unit.Flags, flags)
+		} else if g == s.generator && g.Source.Folder != "" && !g.Source.Skill {
+			if err := s.testGolden(c, v, conform.FirstGolden(g, flags, verdicts)); err != nil {
 				return nil, err
 			}
 		}
 	}
-	if slices.ContainsFunc(v.tests, func(test testJSON) bool { return test.Status == failed }) {
+	if v.has(failed) {
 		s.exit = exitFailed
 	}
 	return v, context.Cause(c.Context)
 }
 
-// laws returns the hosts on which the generator passed in a project.
-func (v *testsView) laws(ctx context.Context, g *generate.Generator, flags plan.Values) (hosts []string) {
-	anyPassed := false
-	for _, verdict := range conform.Laws(ctx, g, flags) {
+func (v *testsView) has(status string) bool {
+	return slices.ContainsFunc(v.tests, func(test testJSON) bool { return test.Status == status })
+}
+
+// addSamples names the values that the test made up, since a failure may come from one of them.
+func (v *testsView) addSamples(g *generate.Generator, given, used plan.Values) {
+	for _, p := range g.Parameters {
+		if given[p.Name] == nil && used[p.Name] != nil {
+			v.notes = append(v.notes, fmt.Sprintf("--%s is required, so the test made up %q; give the flag if that does not suit", p.Name, used.One(p.Name)))
+		}
+	}
+}
+
+func (v *testsView) addVerdicts(g *generate.Generator, verdicts []conform.Verdict) {
+	for _, verdict := range verdicts {
 		test := testJSON{Name: g.Name + " on " + verdict.Host, Status: passed}
 		if verdict.Global {
 			test.Name += ", globally"
@@ -74,16 +90,12 @@ func (v *testsView) laws(ctx context.Context, g *generate.Generator, flags plan.
 			test.Status, test.Message = failed, strings.TrimSuffix(verdict.Err.Error(), "\nNothing was changed.")
 		case verdict.Skipped != "":
 			test.Status, test.Message = skipped, verdict.Skipped
-		case !verdict.Global:
-			hosts = append(hosts, verdict.Host)
 		}
-		anyPassed = anyPassed || test.Status == passed
 		v.tests = append(v.tests, test)
 	}
-	if !anyPassed {
+	if !slices.ContainsFunc(verdicts, func(verdict conform.Verdict) bool { return verdict.Skipped == "" }) {
 		v.tests = append(v.tests, testJSON{g.Name, failed, "it works on no host"})
 	}
-	return hosts
 }
 
 // testGolden replays the generator's golden files. With --update it rewrites them, and starts with first if there is none.
@@ -139,21 +151,39 @@ func (s *session) generatorOfGolden(name string) (*generate.Generator, error) {
 
 func (v *testsView) describe(doc *document) {
 	doc.Tests = v.tests
-	doc.OK = new(!slices.ContainsFunc(v.tests, func(test testJSON) bool { return test.Status == failed }))
+	doc.OK = new(!v.has(failed))
 }
 
 func (v *testsView) print(t terminal) {
 	counts := map[string]int{}
-	var rows [][]string
 	for _, test := range v.tests {
 		counts[test.Status]++
-		if test.Message != "" {
-			rows = append(rows, []string{test.Status, test.Name, test.Message})
-		}
 	}
 	for _, diff := range v.diffs {
 		t.out.line("%s", diff)
 	}
-	t.out.table("", rows)
+	t.out.table("", v.rows())
+	t.notes(v.notes)
 	t.out.line("%d passed, %d skipped, %d failed.", counts[passed], counts[skipped], counts[failed])
+}
+
+// rows has one for each message, since a mistake in a template fails alike on every host.
+func (v *testsView) rows() [][]string {
+	alike := map[string]int{}
+	for _, test := range v.tests {
+		alike[test.Message]++
+	}
+	var rows [][]string
+	for _, test := range v.tests {
+		count := alike[test.Message]
+		delete(alike, test.Message)
+		if test.Message == "" || count == 0 {
+			continue
+		}
+		if count > 1 {
+			test.Name += fmt.Sprintf(", and %d more", count-1)
+		}
+		rows = append(rows, []string{test.Status, test.Name, test.Message})
+	}
+	return rows
 }

@@ -52,15 +52,22 @@ func Replay(ctx context.Context, golden string, load func(name string) (*generat
 	}
 	var log strings.Builder
 	var brief []string
-	for line := range strings.Lines(string(stored.Comment)) {
+	for i, line := range slices.Collect(strings.Lines(string(stored.Comment))) {
 		if command, is := strings.CutPrefix(line, "> "); is {
+			play, err := w.step(command, load)
+			if err != nil {
+				return "", &text.Error{Line: i + 1, Cause: err.Error()}
+			}
 			log.WriteString(line)
-			result, err := w.play(ctx, command, load)
+			result, err := play(ctx)
 			describe(&log, result, err)
 		}
 		if name, is := strings.CutPrefix(line, "~ "); is {
 			brief = append(brief, strings.TrimSpace(name))
 		}
+	}
+	if log.Len() == 0 {
+		return "", errors.New(`it tests nothing; start it with a line such as "> generate NAME"`)
 	}
 	fresh.Files = append(fresh.Files, txtar.File{Name: "log", Data: []byte(log.String())})
 	after := w.files()
@@ -136,21 +143,36 @@ func unescape(escaped string) (string, error) {
 	return strings.Join(parts, ""), nil
 }
 
-// FirstGolden returns the lines of a golden file for an author to start from. It leaves out a value that a line could not hold.
-func FirstGolden(g *generate.Generator, flags plan.Values, hosts []string) string {
-	line := "> generate " + g.Name
+// FirstGolden returns the lines of a golden file for an author to start from: an install on the hosts that passed,
+// in a project if any did there.
+func FirstGolden(g *generate.Generator, flags plan.Values, verdicts []Verdict) string {
+	hosts := map[bool][]string{}
+	for _, v := range verdicts {
+		if v.Err == nil && v.Skipped == "" {
+			hosts[v.Global] = append(hosts[v.Global], v.Host)
+		}
+	}
+	words := []string{">", "generate", g.Name}
+	global := hosts[false] == nil
+	if global {
+		words = append(words, "global")
+	}
 	if g.Format() > 1 {
-		line += " host=" + strings.Join(hosts, ",")
+		words = append(words, "host="+strings.Join(hosts[global], ","))
 	}
 	for _, p := range g.Parameters {
 		for _, value := range flags[p.Name] {
 			if p.IsLiteralSecret(flags) {
 				value = "sample"
 			}
-			if !strings.ContainsFunc(value, unicode.IsSpace) {
-				line += " " + p.Name + "=" + value
+			word := p.Name + "=" + value
+			if strings.ContainsFunc(word, unicode.IsSpace) {
+				word = strconv.Quote(word)
 			}
+			words = append(words, word)
 		}
 	}
-	return "The lines that start with > are played on the before/ files, if there are any. The rest is what came of that.\n" + line + "\n"
+	// The lock names the generator's folder, which differs from one checkout to the next.
+	return "The lines that start with > are played on the before/ files, if there are any. The rest is what came of that.\n" +
+		strings.Join(words, " ") + "\n~ petgen.lock\n"
 }

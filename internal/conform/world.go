@@ -4,11 +4,14 @@ package conform
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"io/fs"
 	"maps"
 	"path/filepath"
+	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/spf13/afero"
@@ -72,18 +75,24 @@ func (f files) difference(other files) string {
 	return ""
 }
 
-// play carries out one line of a golden file, such as "generate openpets pet=fixer host=codex force". An empty value clears.
-func (w world) play(ctx context.Context, line string, load func(name string) (*generate.Generator, error)) (install.Result, error) {
+// step is one line of a golden file, ready to be played.
+type step func(ctx context.Context) (install.Result, error)
+
+// step reads a line such as "generate openpets pet=fixer host=codex force". An empty value clears.
+func (w world) step(line string, load func(name string) (*generate.Generator, error)) (step, error) {
 	calls := map[string]func(context.Context, install.Options, ...install.Unit) (install.Result, error){
 		"generate": w.Install, "status": w.Status, "remove": w.Remove,
 	}
-	words := strings.Fields(line)
+	words, err := wordsOf(line)
+	if err != nil {
+		return nil, err
+	}
 	if len(words) < 2 || calls[words[0]] == nil {
-		return install.Result{}, fmt.Errorf("%q must start with generate, status or remove, and a generator's name", line)
+		return nil, errors.New("the line must start with generate, status or remove, and a generator's name")
 	}
 	g, err := load(words[1])
 	if err != nil {
-		return install.Result{}, err
+		return nil, err
 	}
 	var options install.Options
 	unit := install.Unit{Generator: g, Flags: plan.Values{}}
@@ -95,7 +104,7 @@ func (w world) play(ctx context.Context, line string, load func(name string) (*g
 		case word == "global":
 			options.Global = true
 		case !isParameter:
-			return install.Result{}, fmt.Errorf("%q is neither force, global nor NAME=VALUE", word)
+			return nil, fmt.Errorf("%q is neither force, global nor NAME=VALUE", word)
 		case name == "host" && g.Format() > 1:
 			unit.Hosts = append(unit.Hosts, strings.Split(value, ",")...)
 		case value == "":
@@ -104,5 +113,23 @@ func (w world) play(ctx context.Context, line string, load func(name string) (*g
 			unit.Flags[name] = append(unit.Flags[name], value)
 		}
 	}
-	return calls[words[0]](ctx, options, unit)
+	return func(ctx context.Context) (install.Result, error) { return calls[words[0]](ctx, options, unit) }, nil
+}
+
+var wordPattern = regexp.MustCompile(`"(?:[^"\\]|\\.)*"|\S+`)
+
+// wordsOf splits a line at its spaces. A word that starts with a double quote is a Go string.
+func wordsOf(line string) ([]string, error) {
+	words := wordPattern.FindAllString(line, -1)
+	for i, word := range words {
+		if !strings.HasPrefix(word, `"`) {
+			continue
+		}
+		unquoted, err := strconv.Unquote(word)
+		if err != nil {
+			return nil, errors.New("a quoted word is not closed, or has an unknown escape")
+		}
+		words[i] = unquoted
+	}
+	return words, nil
 }
