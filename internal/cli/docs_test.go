@@ -17,7 +17,7 @@ var fencedBlock = regexp.MustCompile("(?ms)^```(\\w+) ?(\\S*)\n(.*?)^```$")
 // TestDocExamples plays a page's code blocks in an empty folder. A block that names a file creates it, a console
 // block must print what it shows, and a diff block is a file before and after the console block that follows it.
 func TestDocExamples(t *testing.T) {
-	for _, page := range []string{"README.md", "docs/writing-a-generator.md"} {
+	for _, page := range []string{"README.md", "docs/writing-a-generator.md", "docs/format-1.md", "docs/hosts.md"} {
 		t.Run(page, func(t *testing.T) {
 			markdown, err := os.ReadFile("../../" + page)
 			testkit.Must(t, err)
@@ -51,7 +51,7 @@ func playConsole(t *testing.T, root, transcript string) {
 	var got strings.Builder
 	for line := range strings.Lines(transcript) {
 		if args, ok := strings.CutPrefix(line, "$ petgen "); ok {
-			cmd := exec.CommandContext(t.Context(), "petgen", strings.Fields(args)...) // TestMain put it first on PATH
+			cmd := exec.CommandContext(t.Context(), "petgen", shellWords(args)...) // TestMain put it first on PATH
 			cmd.Dir, cmd.Env = root, []string{"HOME=" + root, "GORACE=atexit_sleep_ms=0"}
 			output, _ := cmd.CombinedOutput() // the page may show a failure
 			got.WriteString(line + string(output))
@@ -60,6 +60,15 @@ func playConsole(t *testing.T, root, transcript string) {
 	if got.String() != transcript {
 		t.Errorf("the page should show:\n%s", got.String())
 	}
+}
+
+// shellWords knows only the quoting that the pages use: single quotes around a whole word.
+func shellWords(line string) []string {
+	words := regexp.MustCompile(`'[^']*'|\S+`).FindAllString(line, -1)
+	for i, word := range words {
+		words[i] = strings.Trim(word, "'")
+	}
+	return words
 }
 
 func sideOf(diff string, sign byte) (side string) {

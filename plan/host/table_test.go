@@ -1,0 +1,119 @@
+package host
+
+import (
+	"cmp"
+	"flag"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+	"testing"
+
+	"petgen/internal/testkit"
+	"petgen/plan/jsonc"
+)
+
+var update = flag.Bool("update", false, "rewrite the tables in docs/hosts.md")
+
+func TestTheDocsTablesFollowTheData(t *testing.T) {
+	const page, start, end = "../../docs/hosts.md", "<!-- made from plan/host/hosts -->\n", "<!-- end of what is made -->\n"
+	stored, err := os.ReadFile(page)
+	testkit.Must(t, err)
+	before, rest, _ := strings.Cut(string(stored), start)
+	_, after, found := strings.Cut(rest, end)
+	if !found {
+		t.Fatal("the page has lost its markers")
+	}
+	fresh := before + start + serverTable(t) + placeTable(t) + "\n" + end + after
+	if *update {
+		testkit.Must(t, os.WriteFile(page, []byte(fresh), 0o600))
+	} else if fresh != string(stored) {
+		t.Error("docs/hosts.md is stale; run go test ./plan/host -run Tables -update")
+	}
+}
+
+func row(cells ...string) string { return "| " + strings.Join(cells, " | ") + " |\n" }
+
+func head(titles ...string) string {
+	return "\n" + row(titles...) + strings.Repeat("|---", len(titles)) + "|\n"
+}
+
+// paths spells out the roots as on Linux with no variable set.
+func paths(t *testing.T, h *Host, files ...string) string {
+	t.Helper()
+	var spelled []string
+	for _, file := range files {
+		if strings.HasPrefix(file, "{") {
+			resolved, err := h.resolve(linux, file)
+			testkit.Must(t, err)
+			file = "~" + strings.TrimPrefix(resolved, linux.Home)
+		}
+		if file != "" {
+			spelled = append(spelled, "`"+strings.ReplaceAll(file, namePart, "NAME")+"`")
+		}
+	}
+	return cmp.Or(strings.Join(spelled, ", "), "no")
+}
+
+func filesOf(c *configFiles) []string {
+	if c == nil {
+		return nil
+	}
+	return c.Files
+}
+
+func serverTable(t *testing.T) string {
+	table := head("Host", "Servers of a project", "Global servers", "Transports", "`${VAR}` in", "Evidence")
+	for _, h := range All() {
+		rules := h.data.MCP
+		project, global := paths(t, h, filesOf(rules.Project)...), paths(t, h, filesOf(rules.Global)...)
+		if h.Name == OpenCode { // its files are code
+			project, global = "[its config](ownership.md#which-file)", "[its global config](ownership.md#the-global-config)"
+		}
+		var transports []string
+		for _, transport := range []Transport{Stdio, HTTP, SSE} {
+			if slices.ContainsFunc(rules.Forms, func(f form) bool { return f.Transport == transport }) {
+				transports = append(transports, string(transport))
+			}
+		}
+		evidence := "only read"
+		if h.Ran != "" {
+			evidence = "ran " + h.Ran
+		}
+		name := fmt.Sprintf("%s: `%s`", h.Title, strings.Join(append([]string{h.Name}, h.Aliases()...), "`, `"))
+		table += row(name, project, global, strings.Join(transports, ", "), referencesOf(rules), evidence)
+	}
+	return table
+}
+
+func referencesOf(rules servers) string {
+	forwards := slices.ContainsFunc(rules.Forms, func(f form) bool {
+		return slices.ContainsFunc(f.Fields, func(field *jsonc.Node) bool { return field.Text == partForwarded || field.Text == partBearer })
+	})
+	switch {
+	case rules.Reference != "":
+		return cmp.Or(strings.Join(rules.ReferencesIn, ", "), "any part")
+	case forwards:
+		return "[some forms](#references)"
+	}
+	return "no part"
+}
+
+func placeTable(t *testing.T) string {
+	table := head("Host", "Instructions", "Skills", "Commands", "Hooks")
+	for _, h := range All() {
+		both := func(project, global []string) string {
+			cell := paths(t, h, project...) + "<br>" + paths(t, h, global...)
+			return strings.Replace(cell, "no<br>no", "no", 1)
+		}
+		of := func(place scoped[string]) string {
+			if h.Name == OpenCode {
+				place.Global = strings.Replace(place.Global, h.data.Folder, "{user}", 1)
+			}
+			return both([]string{place.Project}, []string{place.Global})
+		}
+		hooks := both(filesOf(h.data.Hooks.Project), filesOf(h.data.Hooks.Global))
+		table += row(h.Title, of(h.data.Instructions.scoped), of(h.data.Skills), of(h.data.Commands), hooks)
+	}
+	return table
+}
