@@ -3,6 +3,9 @@ package generate
 import (
 	"bytes"
 	"encoding/json"
+	"fmt"
+	"maps"
+	"reflect"
 	"strings"
 	"sync"
 	"text/template"
@@ -26,9 +29,17 @@ const sprigAllowed = `
 
 var functions = sync.OnceValue(func() template.FuncMap {
 	offered := template.FuncMap{"json": toJSON, "joinPath": joinPath, "speechRules": speech.Rules, "sayRules": speech.SayRules, "shellQuote": host.ShellQuote}
+	// These are text/template's own, named here so that they are bounded too.
+	maps.Copy(offered, template.FuncMap{
+		"print": fmt.Sprint, "printf": fmt.Sprintf, "println": fmt.Sprintln,
+		"html": template.HTMLEscaper, "js": template.JSEscaper, "urlquery": template.URLQueryEscaper,
+	})
 	all := sprig.TxtFuncMap()
 	for name := range strings.FieldsSeq(sprigAllowed) {
 		offered[name] = all[name]
+	}
+	for name, function := range offered {
+		offered[name] = bounded(name, reflect.ValueOf(function)).Interface()
 	}
 	return offered
 })

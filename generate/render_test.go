@@ -39,12 +39,29 @@ func TestTemplateMistakesAndLimits(t *testing.T) {
 	}
 }
 
-func TestEveryAllowedFunctionExists(t *testing.T) {
-	for name, function := range functions() {
-		if function == nil {
-			t.Errorf("sprig has no %s", name)
+func TestNoFunctionBuildsGigabytes(t *testing.T) {
+	const large = `{{ $s := indent 100000 "" }}`
+	for _, template := range []string{
+		`{{ indent 9000000000 "a" }}`,
+		`{{ nindent 9000000000000000000 "a\nb" }}`,
+		large + `{{ replace " " $s $s }}`,
+		large + `{{ replace "" $s $s }}`,
+		large + `{{ mustRegexReplaceAll "." $s $s }}`,
+		large + `{{ mustRegexReplaceAll ".+" $s (replace " " "$0" $s) }}`,
+		large + `{{ join $s (splitList "" $s) }}`,
+		large + `{{ printf (replace " " "%999999[1]d" $s) 1 }}`,
+		large + `{{ printf (replace " " "%[1]s" $s) $s }}`,
+		`{{ $s := "a" }}{{ range 64 }}{{ $s = cat $s $s }}{{ end }}`,
+		`{{ $s := "a" }}{{ range 64 }}{{ $s = print $s $s }}{{ end }}`,
+		`{{ $s := "\\" }}{{ range 64 }}{{ $s = js $s }}{{ end }}`,
+		`{{ $l := list 1 }}{{ range 64 }}{{ $l = list $l $l }}{{ end }}{{ $l }}`,
+	} {
+		err := render(t, fileEntry, template)
+		if err == nil || !strings.HasPrefix(err.Error(), "gen/t:1: ") || !strings.HasSuffix(err.Error(), "limit of 4 MiB") {
+			t.Errorf("%s: %v", template, err)
 		}
 	}
+	testkit.Must(t, render(t, fileEntry, large+`{{ printf "%5s %s" (replace " " "" $s) (join "," (list 1 nil)) }}{{ default "a" nil }}`))
 }
 
 func TestAWindowsWorkspaceIsExactAndEscaped(t *testing.T) {

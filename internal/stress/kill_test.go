@@ -15,28 +15,74 @@ import (
 	"testing"
 	"time"
 
+	"github.com/spf13/afero"
+
 	"petgen/internal/testkit"
 )
 
+// story is a tree, and commands to run in it one after the other.
+type story struct {
+	start testkit.Tree
+	lines []string
+}
+
+const (
+	sixHosts = " --host opencode,claude-code,codex,gemini-cli,copilot-cli,cursor"
+	teamFile = `{"format": 1, "hosts": ["claude-code", "codex"], "mcp": {"docs": {"command": "docs"}}, "generators": [{"use": "command-gate"}]}`
+)
+
+var stories = []story{
+	{
+		testkit.Tree{"opencode.jsonc": testkit.LargeConfig(12_000)},
+		[]string{"generate --version 1.0.0", "generate --version 2.0.0", "remove", "undo", "undo", "undo"},
+	},
+	{
+		testkit.Tree{".mcp.json": `{"mcpServers": {"docs": {"command": "theirs"}}}`, ".codex/config.toml": "# mine\n"},
+		[]string{"mcp add docs --force" + sixHosts + " -- docs", "undo"},
+	},
+	{testkit.Tree{"petgen.jsonc": teamFile}, []string{"sync", "undo"}},
+	{
+		testkit.Tree{"home/.claude.json": `{"theme": "dark"}`, "home/.codex/config.toml": "# mine\n", "home/.gemini/": ""},
+		[]string{"mcp add docs --global --host claude-code,codex,gemini-cli -- docs", "undo --global"},
+	},
+}
+
 // trial is a run to kill: the tree that it starts from, and the project that it should end in.
 type trial struct {
-	line            string
+	root, line      string
 	start, complete testkit.Tree
 	runs            string // as listed at the start
 	took            time.Duration
 }
 
 func trials(t *testing.T) []trial {
-	root := testkit.Tree{"opencode.jsonc": testkit.LargeConfig(12_000)}.OnDisk(t)
 	var all []trial
-	for _, line := range []string{"generate --version 1.0.0", "generate --version 2.0.0", "remove", "undo", "undo", "undo"} {
-		tr := trial{line: line, start: testkit.Snapshot(t, root), runs: run(t, root, "undo --list")}
-		began := time.Now()
-		run(t, root, line)
-		tr.took, tr.complete = time.Since(began), testkit.Snapshot(t, root).Project()
-		all = append(all, tr)
+	for _, s := range stories {
+		root := s.start.OnDisk(t)
+		for _, line := range s.lines {
+			tr := trial{root: root, line: line, start: testkit.Snapshot(t, root)}
+			tr.runs = run(t, root, "undo --list"+tr.scope())
+			began := time.Now()
+			run(t, root, line)
+			tr.took, tr.complete = time.Since(began), testkit.Snapshot(t, root).Project()
+			all = append(all, tr)
+		}
 	}
 	return all
+}
+
+func (tr trial) scope() string {
+	if strings.Contains(tr.line, "--global") {
+		return " --global"
+	}
+	return ""
+}
+
+// reset puts the start back in the same folder, since the record of a global run names its folders.
+func (tr trial) reset(t *testing.T) string {
+	testkit.Must(t, os.RemoveAll(tr.root))
+	tr.start.Write(t, afero.NewOsFs(), tr.root)
+	return tr.root
 }
 
 // check confirms that each file is wholly old or wholly new, and that the next run finishes and clears up.
@@ -57,8 +103,8 @@ func (tr trial) check(t *testing.T, root, when string) (partway bool) {
 		}
 	}
 	next := tr.line
-	if next == "undo" && run(t, root, "undo --list") != tr.runs {
-		next = "remove tool --name absent" // it was through; another undo would take back the run before
+	if strings.HasPrefix(next, "undo") && run(t, root, "undo --list"+tr.scope()) != tr.runs {
+		next = "mcp remove absent --host codex" + tr.scope() // it was through; another undo would take back the run before
 	}
 	run(t, root, next)
 	after := testkit.Snapshot(t, root)
@@ -81,13 +127,13 @@ func TestKilledAtEachCall(t *testing.T) {
 				// The Go runtime wakes itself with writes of its own.
 				return strings.Count(string(trace), " "+call+"(") - strings.Count(string(trace), `"\1\0\0\0\0\0\0\0"`), err != nil
 			}
-			total, _ := traced(tr.start.OnDisk(t))
+			total, _ := traced(tr.reset(t))
 			hit := map[int]bool{}
 			for attempt := 0; len(hit) < total; attempt++ {
 				if attempt == 50*total {
 					t.Fatalf("%s: of %d %s calls, hit only %v", tr.line, total, call, hit)
 				}
-				root := tr.start.OnDisk(t)
+				root := tr.reset(t)
 				calls, killed := traced(root, "-e", fmt.Sprintf("inject=%s:signal=KILL:when=%d", call, 1+attempt%(total+2)))
 				tr.check(t, root, fmt.Sprintf("killed at %s %d", call, calls))
 				if killed && calls > 0 {
@@ -108,7 +154,7 @@ func signalAtRandom(t *testing.T, signal syscall.Signal, count int, inspect func
 	all, random := trials(t), rand.New(rand.NewPCG(1, 2))
 	for i := range count {
 		tr := all[i%len(all)]
-		root := tr.start.OnDisk(t)
+		root := tr.reset(t)
 		cmd := command(root, tr.line)
 		testkit.Must(t, cmd.Start())
 		delay := time.Duration(random.Int64N(int64(tr.took)))

@@ -28,11 +28,11 @@ func TestMain(m *testing.M) {
 	m.Run()
 }
 
-// command returns petgen in root, behind any prefix, with an empty environment.
+// command returns petgen in root, behind any prefix, with nothing in its environment but a HOME inside root.
 func command(root, line string, prefix ...string) *exec.Cmd {
 	argv := append(append(prefix, binary), strings.Fields(line)...)
 	cmd := exec.Command(argv[0], argv[1:]...)
-	cmd.Dir, cmd.Env = root, []string{}
+	cmd.Dir, cmd.Env = root, []string{"HOME=" + filepath.Join(root, "home")}
 	return cmd
 }
 
@@ -60,6 +60,25 @@ func TestThirtyTwoProcessesLoseNoChange(t *testing.T) {
 		all.Wait()
 	}
 	testkit.Snapshot(t, root).Project().Expect(t, start, "after all were removed at once")
+}
+
+func TestThirtyTwoProcessesOverManyHostsLoseNoChange(t *testing.T) {
+	hosts := strings.Split(strings.TrimPrefix(sixHosts, " --host "), ",")
+	start := testkit.Tree{".codex/config.toml": "# mine\n", "home/.codex/config.toml": "# mine\n", "home/.claude.json": `{"theme": "dark"}`}
+	root := start.OnDisk(t)
+	for _, action := range []string{"add %s -- server", "add %s --check -- server", "remove %s"} {
+		var all sync.WaitGroup
+		for i := range 32 {
+			unit := fmt.Sprintf("n%d --global=%t --host %s,%s", i, i%4 > 1, hosts[i%6], hosts[(i+1+i/6%5)%6])
+			all.Go(func() { run(t, root, "mcp "+fmt.Sprintf(action, unit)) })
+		}
+		all.Wait()
+	}
+	for name, content := range testkit.Snapshot(t, root).Project() {
+		if content != start[name] {
+			t.Errorf("after all were removed at once, %s holds %q", name, content)
+		}
+	}
 }
 
 func TestOversizedInputIsRefused(t *testing.T) {

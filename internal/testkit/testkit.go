@@ -83,7 +83,9 @@ func Snapshot(t testing.TB, root string) Tree {
 // Project returns the tree without petgen's backups.
 func (tree Tree) Project() Tree {
 	project := maps.Clone(tree)
-	maps.DeleteFunc(project, func(name, _ string) bool { return strings.Contains("/"+name, "/"+safepath.Store+"/") })
+	maps.DeleteFunc(project, func(name, _ string) bool {
+		return strings.Contains("/"+name, "/"+safepath.Store+"/") || strings.HasPrefix(name, "home/.local/")
+	})
 	return project
 }
 

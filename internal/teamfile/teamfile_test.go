@@ -1,0 +1,29 @@
+package teamfile
+
+import (
+	"testing"
+
+	"petgen/internal/testkit"
+	"petgen/plan/host"
+)
+
+// FuzzFile checks that a file is either refused, or takes a declaration by insertion alone and still has all that it had.
+func FuzzFile(f *testing.F) {
+	f.Add(New([]string{"codex"}).String())
+	f.Add(`{"format": 1, "hosts": ["claude"], // ours
+		"mcp": {"a": {"url": "https://a.example", "headers": {"K": "${V}"}}, "b": {"command": "b", "args": ["c"], "hosts": ["zed"]}},
+		"generators": [{"use": "./g", "with": {"a": 1, "b": ["c"], "d": true}, "skills": ["s"]},],}`)
+	f.Fuzz(func(t *testing.T, src string) {
+		before, err := Parse(src)
+		if err != nil {
+			return
+		}
+		const name = "a-name-that-no-seed-has"
+		testkit.Must(t, before.SetServer(Server{Name: name, Server: host.Server{Transport: host.Stdio, Command: "c"}, Hosts: []string{"codex"}}))
+		after, err := Parse(before.String())
+		testkit.Must(t, err)
+		if !testkit.OnlyInserts(src, after.String()) || len(after.Servers) != len(before.Servers)+1 || len(after.Generators) != len(before.Generators) {
+			t.Errorf("%q became %q", src, after)
+		}
+	})
+}
