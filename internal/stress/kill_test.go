@@ -106,8 +106,14 @@ func (tr trial) check(t *testing.T, root, when string) (partway bool) {
 	if strings.HasPrefix(next, "undo") && run(t, root, "undo --list"+tr.scope()) != tr.runs {
 		next = "mcp remove absent --host codex" + tr.scope() // it was through; another undo would take back the run before
 	}
+	// A killed holder leaves Claude Code's lock behind. The next writer takes it once it is stale, which the test does not wait for.
+	const claudesLock = "home/.claude.json.lock/"
+	if _, isLeft := left[claudesLock]; isLeft {
+		testkit.Must(t, os.Chtimes(filepath.Join(root, claudesLock), time.Time{}, time.Now().Add(-time.Hour)))
+	}
 	run(t, root, next)
 	after := testkit.Snapshot(t, root)
+	delete(after, claudesLock)
 	after.Project().Expect(t, tr.complete, tr.line+", "+when)
 	if len(after.Temps()) > 0 {
 		t.Fatalf("%s, %s: the next run left %q", tr.line, when, after.Temps())
