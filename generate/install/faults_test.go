@@ -22,10 +22,28 @@ var scenarios = map[string]scenario{
 	"remove":           {[]string{install}, "remove openpets"},
 	"undo of generate": {[]string{install}, "undo"},
 	"undo of remove":   {[]string{install, "remove openpets"}, "undo"},
+
+	"six hosts":             {nil, addToSix},
+	"undo of six hosts":     {[]string{addToSix}, "undo"},
+	"three folders":         {nil, addGlobally},
+	"undo of three folders": {[]string{addGlobally}, "undo global"},
+	"sync":                  {nil, "sync"},
+	"undo of sync":          {[]string{"sync"}, "undo"},
 }
 
+const (
+	addToSix    = "add docs force host=opencode host=claude-code host=codex host=gemini-cli host=copilot-cli host=cursor"
+	addGlobally = "add docs global host=claude-code host=codex host=gemini-cli"
+)
+
 func (s scenario) prepare(t *testing.T) world {
-	w := onDisk(t, testkit.Tree{"opencode.jsonc": "{\n  // mine\n  \"plugin\": [\"a\"]\n}\n"})
+	w := onDisk(t, testkit.Tree{
+		"opencode.jsonc":          "{\n  // mine\n  \"plugin\": [\"a\"]\n}\n",
+		".mcp.json":               `{"mcpServers": {"docs": {"command": "theirs"}}}`,
+		"petgen.jsonc":            `{"format": 1, "hosts": ["claude-code", "codex"], "mcp": {"team": {"command": "server"}}}`,
+		"home/.claude.json":       `{"theme": "dark"}`,
+		"home/.codex/config.toml": "# mine\n",
+	})
 	for _, line := range s.before {
 		w.run(line)
 	}
@@ -34,7 +52,12 @@ func (s scenario) prepare(t *testing.T) world {
 
 // play runs the scenario's line with a hook on every file-system call.
 func (s scenario) play(ctx context.Context, w world, hook func(op, name string) error) error {
-	hooked := newWorld(w.t, testkit.Hooked{Fs: fsguard.OS(), Hook: hook}, w.Cwd)
+	hooked := newWorld(w.t, testkit.Hooked{Fs: fsguard.OS(), Hook: func(op, name string) error {
+		if op == "remove" && strings.HasSuffix(name, ".claude.json.lock") {
+			return nil // a lock that cannot be removed just goes stale
+		}
+		return hook(op, name)
+	}}, w.Cwd)
 	_, err := hooked.tryWith(ctx, w.request(s.line))
 	return err
 }
@@ -66,6 +89,9 @@ func (s scenario) expectOutcome(w world, err error, began, complete testkit.Tree
 		w.tree().Project().Expect(t, complete, "after running again")
 	}
 	w.run("remove tool name=absent")
+	if strings.Contains(s.line, "global") {
+		w.run("remove command-gate name=absent global host=codex")
+	}
 	if temps := w.tree().Temps(); len(temps) > 0 {
 		t.Fatalf("the next run left %q", temps)
 	}

@@ -16,6 +16,7 @@ import (
 	"petgen/internal/machine"
 	"petgen/internal/testkit"
 	"petgen/plan"
+	"petgen/plan/host"
 )
 
 // world is an Installer whose working directory is a project, and whose HOME is inside that.
@@ -49,7 +50,14 @@ func (w world) request(line string) request {
 	req := request{action: action(words[0])}
 	words = words[1:]
 	flags := plan.Values{}
-	if req.action != undoing {
+	switch req.action {
+	case undoing:
+	case "sync":
+		req = request{action: installing, syncs: true}
+	case "add":
+		req = request{action: installing, units: []Unit{{Server: &Server{words[0], host.Server{Transport: host.Stdio, Command: "server"}}}}}
+		words = words[1:]
+	default:
 		all, err := w.Load(w.t.Context(), Options{}, words[0])
 		testkit.Must(w.t, err)
 		req.units = []Unit{{Generator: all[0], Flags: flags}}

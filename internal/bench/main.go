@@ -34,6 +34,8 @@ func main() {
 	check(build.Run())
 
 	b.install()
+	b.servers()
+	b.syncCheck()
 	b.sizes()
 	b.limits()
 	b.manyProjects()

@@ -17,7 +17,7 @@ var fencedBlock = regexp.MustCompile("(?ms)^```(\\w+) ?(\\S*)\n(.*?)^```$")
 // TestDocExamples plays a page's code blocks in an empty folder. A block that names a file creates it, a console
 // block must print what it shows, and a diff block is a file before and after the console block that follows it.
 func TestDocExamples(t *testing.T) {
-	for _, page := range []string{"README.md", "docs/writing-a-generator.md", "docs/format-1.md", "docs/hosts.md"} {
+	for _, page := range []string{"README.md", "docs/writing-a-generator.md", "docs/format-1.md", "docs/hosts.md", "docs/teams.md"} {
 		t.Run(page, func(t *testing.T) {
 			markdown, err := os.ReadFile("../../" + page)
 			testkit.Must(t, err)
