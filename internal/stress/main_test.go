@@ -20,7 +20,7 @@ func TestMain(m *testing.M) {
 	dir, err := os.MkdirTemp("", "petgen")
 	if err == nil {
 		defer func() { _ = os.RemoveAll(dir) }()
-		binary, err = testkit.Build(dir)
+		binary, err = testkit.Build(dir, "stress")
 	}
 	if err != nil {
 		panic(err)

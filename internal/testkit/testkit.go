@@ -130,10 +130,11 @@ func Need(t testing.TB, program string) string {
 	return path
 }
 
-// Build compiles petgen into dir as a release is compiled, and returns the binary's path.
-func Build(dir string) (string, error) {
+// Build compiles petgen into dir as a release is compiled, but with any further tags, and returns the binary's path.
+func Build(dir string, tags ...string) (string, error) {
 	binary := filepath.Join(dir, "petgen")
-	build := exec.Command("go", "build", "-o", binary, "-trimpath", "-ldflags=-s -w", "-tags=urfave_cli_no_docs", "petgen")
+	tags = append(tags, "urfave_cli_no_docs")
+	build := exec.Command("go", "build", "-o", binary, "-trimpath", "-ldflags=-s -w", "-tags="+strings.Join(tags, ","), "petgen")
 	build.Env = append(os.Environ(), "CGO_ENABLED=0")
 	if output, err := build.CombinedOutput(); err != nil {
 		return "", fmt.Errorf("go build: %w\n%s", err, output)
