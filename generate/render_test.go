@@ -3,15 +3,17 @@ package generate
 import (
 	"strings"
 	"testing"
+	"testing/synctest"
 
 	"petgen/internal/testkit"
 	"petgen/plan"
 )
 
+// render stops the clock, so that a slow machine does not meet the deadline before the limit that a test is about.
 func render(t *testing.T, entry, template string) error {
 	g, err := load(testkit.Tree{manifestName: manifest(`{"name": "p"}`, entry), "t": template})
 	if err == nil {
-		_, err = g.Render(t.Context(), project, nil)
+		synctest.Test(t, func(t *testing.T) { _, err = g.Render(t.Context(), project, nil) })
 	}
 	return err
 }
