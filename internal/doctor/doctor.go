@@ -51,7 +51,7 @@ func (r Report) Failed() bool {
 type Limits struct{ Version, Probe time.Duration }
 
 // DefaultLimits leaves a probe time for npx to download its package.
-var DefaultLimits = Limits{Version: 5 * time.Second, Probe: 20 * time.Second}
+var DefaultLimits = Limits{Version: 15 * time.Second, Probe: 20 * time.Second}
 
 // Exam is one generator's instance, as seen from one folder.
 type Exam struct {
