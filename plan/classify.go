@@ -79,7 +79,7 @@ func (u *Unit) compare(p Piece, o occupant, suits bool) (Status, string) {
 	switch {
 	case p.Retired:
 		return NeedsUpdate, "is no longer wanted"
-	case !suits && p.InConfig() && p.Want != nil && !p.merged(p.decoded(o), p.wantedValue()).Equal(p.wantedValue()):
+	case !suits && p.InConfig() && p.Want != nil && !p.merged(o.decoded, p.wantedValue()).Equal(p.wantedValue()):
 		return Custom, p.describe(o) + " must move out of a config of this shape, and your changes to it would be lost"
 	case !suits:
 		return NeedsUpdate, "does not suit a config of this shape"
@@ -119,7 +119,7 @@ func (p Piece) updated(o occupant) *jsonc.Node {
 	case !o.ours:
 		return p.encode(o.slot, p.wantedValue(), nil)
 	}
-	return p.encode(o.slot, p.merged(p.decoded(o), p.wantedValue()), o.node)
+	return p.encode(o.slot, p.merged(o.decoded, p.wantedValue()), o.node)
 }
 
 func (u *Unit) lookalikes(p Piece) []Finding {
@@ -129,7 +129,7 @@ func (u *Unit) lookalikes(p Piece) []Finding {
 	configs, _ := u.snapshot.configs(p.Layout) // classify reports errors
 	var findings []Finding
 	for o := range p.neighbours(configs) {
-		name := p.decoded(o)
+		name := o.decoded
 		if name.Kind == jsonc.Array && len(name.Children) > 0 {
 			name = name.Children[0]
 		}

@@ -162,9 +162,8 @@ func (p Piece) isAsRemembered(o occupant) bool {
 	case p.Kind == Block:
 		return p.Memory.Hashes[""] == hashText(o.block.Body)
 	}
-	decoded := p.decoded(o)
-	theirs, intact := p.Memory.split(decoded)
-	return intact && theirs == nil && o.node.Equal(p.encode(o.slot, decoded, nil))
+	theirs, intact := p.Memory.split(o.decoded)
+	return intact && theirs == nil && o.node.Equal(p.encode(o.slot, o.decoded, nil))
 }
 
 // dropValue takes with it the containers that would be left empty, unless they still do something:
@@ -231,6 +230,7 @@ func (u *Unit) write(p Piece, path, content string) {
 		rank = slices.Index(p.Layout.Configs(), path)
 	}
 	f.edits = append(f.edits, edit{u, p, rank})
+	u.snapshot.writes++
 	f.now.Exists, f.now.Text = true, content
 	f.now.Executable = f.now.Executable || p.Executable
 	f.doc, f.members = nil, nil

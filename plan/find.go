@@ -21,10 +21,11 @@ type occupant struct {
 	edited bool   // it was ours until someone changed it
 	values Values // the parameters that ours was made with
 
-	slot   []string // in a config: the keys that lead to its container
-	node   *jsonc.Node
-	better string // for a file's path that should be respelled
-	block  block.Block
+	slot    []string // in a config: the keys that lead to its container
+	node    *jsonc.Node
+	decoded *jsonc.Node // node in the form that patterns see
+	better  string      // for a file's path that should be respelled
+	block   block.Block
 }
 
 // effective returns the one of ours that the host reads last, or nil.
@@ -50,8 +51,27 @@ func (u *Unit) inEffect(p Piece) *occupant {
 // maxOccupants bounds the duplicates of one piece, since each that is dropped costs a pass over the file.
 const maxOccupants = 50
 
+// search is the last answer of find for one of a unit's pieces. A run asks a dozen times for each, and mostly edits nothing in between.
+type search struct {
+	unit      *Unit // nil until there is an answer
+	writes    int   // the snapshot's count at that time
+	occupants []occupant
+	err       *text.Error
+}
+
 // find returns what holds a piece's place, in load order.
-func (u *Unit) find(p Piece) (occupants []occupant, err *text.Error) {
+func (u *Unit) find(p Piece) ([]occupant, *text.Error) {
+	if p.search == nil {
+		return u.findAnew(p)
+	}
+	if p.search.unit != u || p.search.writes != u.snapshot.writes {
+		occupants, err := u.findAnew(p)
+		*p.search = search{u, u.snapshot.writes, occupants, err}
+	}
+	return p.search.occupants, p.search.err
+}
+
+func (u *Unit) findAnew(p Piece) (occupants []occupant, err *text.Error) {
 	var configs []config
 	if p.InConfig() || p.Shape != "" {
 		configs, err = u.snapshot.configs(p.Layout)
@@ -157,7 +177,8 @@ func (p Piece) neighbours(configs []config) iter.Seq[occupant] {
 
 // judge decides whether a value in a config is ours, and reads its parameters.
 func (p Piece) judge(o *occupant) {
-	decoded := p.decoded(*o)
+	decoded := p.decode(o.slot, o.node)
+	o.decoded = decoded
 	if p.File != "" {
 		if decoded.Kind == jsonc.String {
 			o.ours, o.better = p.quirks().refers(decoded.Text, p.File)
@@ -177,9 +198,6 @@ func (p Piece) judge(o *occupant) {
 		_, o.ours = p.Memory.split(decoded)
 	}
 }
-
-// decoded returns an occupant's value in the form that patterns see.
-func (p Piece) decoded(o occupant) *jsonc.Node { return p.decode(o.slot, o.node) }
 
 func (u *Unit) findBlocks(p Piece) ([]occupant, *text.Error) {
 	path := p.path()

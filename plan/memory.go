@@ -97,8 +97,10 @@ func (m Memory) writeCanonical(w *strings.Builder, pointer string, n *jsonc.Node
 		return
 	}
 	content := n.Text
-	if number, err := strconv.ParseFloat(content, 64); err == nil && n.Kind == jsonc.Scalar && strings.ContainsAny(content, ".eE") {
-		content = strconv.FormatFloat(number, 'f', -1, 64) // formatters respell 1.50 and 1E3
+	if n.Kind == jsonc.Scalar && strings.ContainsAny(content, ".eE") {
+		if number, err := strconv.ParseFloat(content, 64); err == nil {
+			content = strconv.FormatFloat(number, 'f', -1, 64) // formatters respell 1.50 and 1E3
+		}
 	}
 	fmt.Fprintf(w, "%d%s(", n.Kind, strconv.QuoteToASCII(content))
 	children := slices.Clone(n.Children)
@@ -190,6 +192,9 @@ func overlay(pointer string, want, theirs *jsonc.Node) (combined *jsonc.Node, fi
 
 // recall judges a value by the piece's memory and its Want, and returns what it should become if it is ours.
 func (p Piece) recall(have *jsonc.Node) (updated *jsonc.Node, ours bool) {
+	if p.Want != nil && have.Equal(p.wantedValue()) {
+		return have, true
+	}
 	var memories []Memory
 	if p.Memory != nil && (!p.Memory.Found || p.Want == nil) {
 		memories = append(memories, *p.Memory)
@@ -210,7 +215,7 @@ func (p Piece) recall(have *jsonc.Node) (updated *jsonc.Node, ours bool) {
 			return updated, true
 		}
 	}
-	return have, p.Want != nil && have.Equal(p.wantedValue())
+	return have, false
 }
 
 // recallFile is recall for a whole file.

@@ -125,7 +125,7 @@ func (u *Unit) Unapplied(varied []Piece) []string {
 		}
 		if o := u.inEffect(p); o != nil && p.InConfig() && p.File == "" {
 			name := strings.Join(slices.Concat(o.slot, []string{p.Key}), ".")
-			members = append(members, unapplied(strings.Trim(name, "."), p.merged(p.decoded(*o), p.wantedValue()), p.wantedValue(), varied[i].wantedValue())...)
+			members = append(members, unapplied(strings.Trim(name, "."), p.merged(o.decoded, p.wantedValue()), p.wantedValue(), varied[i].wantedValue())...)
 		}
 	}
 	return members

@@ -87,6 +87,8 @@ type Piece struct {
 	// Site is the piece's place as a lock has it, and Source the file that its content comes from. A plan uses neither.
 	Site   Site
 	Source string
+
+	search *search
 }
 
 // Site says where a piece lives in a way that is the same on every machine.

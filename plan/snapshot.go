@@ -36,6 +36,7 @@ type Snapshot struct {
 	byReal map[string]*file
 
 	edited       []*file // in the order of their first edits
+	writes       int
 	claims       map[address]claim
 	installs     bool
 	tookUserText bool

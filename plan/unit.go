@@ -18,7 +18,16 @@ type Unit struct {
 
 // Unit returns a view of the snapshot for some pieces, which need not be rendered yet.
 func (s *Snapshot) Unit(generator, instance string, pieces []Piece) *Unit {
-	return &Unit{snapshot: s, generator: generator, instance: instance, pieces: pieces}
+	return &Unit{snapshot: s, generator: generator, instance: instance, pieces: unsearched(pieces)}
+}
+
+// unsearched returns a copy of pieces that their caller may have changed, so that no earlier search holds for them.
+func unsearched(pieces []Piece) []Piece {
+	pieces = slices.Clone(pieces)
+	for i := range pieces {
+		pieces[i].search = &search{}
+	}
+	return pieces
 }
 
 // String returns the unit's name in messages.
@@ -27,8 +36,9 @@ func (u *Unit) String() string { return strings.TrimSpace(u.generator + " " + u.
 // Want replaces the unit's pieces with rendered ones, and completes them from what is on disk:
 // with the values that were withheld, and with the live references that the user wrote where a parameter is read.
 func (u *Unit) Want(rendered []Piece) {
+	u.pieces = unsearched(rendered)
 	var ours []occupant
-	for _, p := range rendered {
+	for _, p := range u.pieces {
 		if !p.InConfig() {
 			continue
 		}
@@ -36,20 +46,22 @@ func (u *Unit) Want(rendered []Piece) {
 			ours = append(ours, *o)
 		}
 	}
-	u.pieces = slices.Clone(rendered)
 	for i, p := range u.pieces {
 		if p.Want == nil || p.Want.Value == nil {
 			continue
 		}
 		value := p.quirks().revive(p.Want.Value, ours)
-		if o := u.holderOfSecrets(p); o != nil {
-			have := p.decoded(*o)
+		if o := u.holderOfSecrets(p); o != nil && StandIns(value) != nil {
+			have := o.decoded
 			if p.Form == nil {
 				have = p.encode(p.In, have, nil)
 			}
 			value = fill(value, have)
 		}
-		u.pieces[i].Want = &Content{Value: value}
+		if value != p.Want.Value {
+			u.pieces[i].Want = &Content{Value: value}
+			u.pieces[i].search = &search{}
+		}
 	}
 }
 

@@ -107,7 +107,7 @@ func (u *Unit) Lacks() string {
 		}
 		needed := p.Want.Value
 		if o := u.inEffect(p); o != nil {
-			needed = p.merged(p.decoded(*o), p.wantedValue())
+			needed = p.merged(o.decoded, p.wantedValue())
 		}
 		for n := range needed.Descend() {
 			if parameter := withheldParameter(n); parameter != "" {

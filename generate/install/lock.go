@@ -140,6 +140,9 @@ func (t *task) installedValues() plan.Values {
 
 // lockChange returns the change that brings the lock up to date with the tasks, or nil.
 func (r *run) lockChange(tasks []*task) *plan.Change {
+	if r.action == looking {
+		return nil
+	}
 	updated := maps.Clone(r.lock)
 	for _, t := range tasks {
 		key := lockfile.Key(t.Generator, t.Instance)
@@ -159,7 +162,8 @@ func (r *run) lockChange(tasks []*task) *plan.Change {
 	if after.Exists {
 		after.Text = strings.ReplaceAll(updated.String(), "\n", text.EOL(r.lockFile.Text, 0))
 	}
-	if r.action == looking || updated.String() == r.lock.String() {
+	// A lock that says the same in another layout stays as it is.
+	if after.Text == r.lockFile.Text || updated.String() == r.lock.String() {
 		return nil
 	}
 	return &plan.Change{Path: r.lockPath(), Before: r.lockFile, After: after}

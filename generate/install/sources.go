@@ -30,7 +30,7 @@ var ErrNoGenerator = errors.New("no generator")
 func (in *Installer) Load(ctx context.Context, options Options, source string) ([]*generate.Generator, error) {
 	l := loader{in, options, in.machine.Cwd, nil, false}
 	if gitsource.Is(source) {
-		r, err := in.look(ctx, options, func(*run) error { return nil })
+		r, err := in.look(ctx, options, (*run).readLock)
 		if err != nil {
 			return nil, err
 		}
@@ -39,7 +39,7 @@ func (in *Installer) Load(ctx context.Context, options Options, source string) (
 	return l.load(ctx, source, nil)
 }
 
-// look opens a scope for reading, reads its lock, and calls work.
+// look opens a scope for reading, and calls work.
 func (in *Installer) look(ctx context.Context, options Options, work func(*run) error) (*run, error) {
 	req := request{action: looking, Options: Options{Dir: options.Dir, Global: options.Global, FollowSymlinks: options.FollowSymlinks}}
 	scope, err := in.accept(&req)
@@ -47,12 +47,7 @@ func (in *Installer) look(ctx context.Context, options Options, work func(*run) 
 		return nil, err
 	}
 	r := in.newRun(req, scope, true)
-	return r, r.open(ctx, func() error {
-		if err := r.readLock(); err != nil {
-			return err
-		}
-		return work(r)
-	})
+	return r, r.open(ctx, func() error { return work(r) })
 }
 
 // loader loads the sources of one scope.

@@ -52,6 +52,9 @@ func (in *Installer) declaredUnits(ctx context.Context, options Options) ([]Unit
 	var team *teamfile.File
 	r, err := in.look(ctx, options, func(r *run) (err error) {
 		team, _, err = r.readTeam()
+		if team != nil && len(team.Generators) > 0 {
+			return r.readLock() // for the pins
+		}
 		return err
 	})
 	if err != nil {

@@ -115,11 +115,15 @@ func folded(pieces []Piece) []Piece {
 		byContent[key] = piece
 	}
 	// The order does not depend on the hashes, so that an update changes lines and moves none.
-	place := func(piece Piece) string {
-		piece.Memory = plan.Memory{}
-		return encode(piece)
+	byPlace := map[string]Piece{}
+	for content, piece := range byContent {
+		byPlace[encode(Piece{Name: piece.Name, Hosts: piece.Hosts, Site: piece.Site})+content] = piece
 	}
-	return slices.SortedFunc(maps.Values(byContent), func(a, b Piece) int { return strings.Compare(place(a), place(b)) })
+	var sorted []Piece
+	for _, place := range slices.Sorted(maps.Keys(byPlace)) {
+		sorted = append(sorted, byPlace[place])
+	}
+	return sorted
 }
 
 func encode[T string | Unit | Piece](value T) string {

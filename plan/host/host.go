@@ -3,6 +3,7 @@
 package host
 
 import (
+	"bytes"
 	"embed"
 	"encoding/json"
 	"fmt"
@@ -54,12 +55,12 @@ func load(name string) (*Host, error) {
 	if err != nil {
 		return nil, err
 	}
-	doc, err := jsonc.Dialect{}.Parse(string(src))
+	strict, err := jsonc.Strict(string(src))
 	if err != nil {
 		return nil, err
 	}
 	h := &Host{Name: name}
-	decoder := json.NewDecoder(strings.NewReader(jsonc.Dialect{}.Print(doc.Root)))
+	decoder := json.NewDecoder(bytes.NewReader(strict))
 	decoder.DisallowUnknownFields()
 	err = decoder.Decode(&h.data)
 	h.Title, h.Ran = h.data.Title, h.data.Ran

@@ -21,6 +21,8 @@ const (
 
 const variablePattern = `[A-Za-z_][A-Za-z0-9_]*`
 
+var withoutMarks = strings.NewReplacer(literalMark, "", foreignMark, "")
+
 var (
 	variableName  = compileOnce(`^` + variablePattern + `$`)
 	reference     = compileOnce(`\$\{(` + variablePattern + `)\}`)
@@ -96,7 +98,7 @@ func (h *Host) encodeText(text string) *jsonc.Node {
 			live = append(live, strings.Trim(found, foreignMark))
 		}
 	}
-	n := jsonc.NewString(strings.NewReplacer(literalMark, "", foreignMark, "").Replace(text))
+	n := jsonc.NewString(withoutMarks.Replace(text))
 	if s.Openers == nil {
 		return n
 	}
