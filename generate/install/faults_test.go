@@ -6,6 +6,8 @@ import (
 	"syscall"
 	"testing"
 
+	"github.com/spf13/afero"
+
 	"petgen/fsguard"
 	"petgen/internal/testkit"
 )
@@ -29,11 +31,14 @@ var scenarios = map[string]scenario{
 	"undo of three folders": {[]string{addGlobally}, "undo global"},
 	"sync":                  {nil, "sync"},
 	"undo of sync":          {[]string{"sync"}, "undo"},
+	"links":                 {nil, addThroughLinks},
+	"undo of links":         {[]string{addThroughLinks}, "undo follow"},
 }
 
 const (
-	addToSix    = "add docs force host=opencode host=claude-code host=codex host=gemini-cli host=copilot-cli host=cursor"
-	addGlobally = "add docs global host=claude-code host=codex host=gemini-cli"
+	addToSix        = "add docs force host=opencode host=claude-code host=codex host=gemini-cli host=copilot-cli host=cursor"
+	addGlobally     = "add docs global host=claude-code host=codex host=gemini-cli"
+	addThroughLinks = "add docs follow host=zed host=kiro"
 )
 
 func (s scenario) prepare(t *testing.T) world {
@@ -44,6 +49,12 @@ func (s scenario) prepare(t *testing.T) world {
 		"home/.claude.json":       `{"theme": "dark"}`,
 		"home/.codex/config.toml": "# mine\n",
 	})
+	if strings.Contains(s.line, "follow") {
+		testkit.Tree{
+			"dotfiles/zed.json": "{} // mine\n", ".zed/settings.json": "-> ../dotfiles/zed.json",
+			"dotfiles/kiro/": "", ".kiro": "-> dotfiles/kiro",
+		}.Write(t, afero.NewOsFs(), w.Cwd)
+	}
 	for _, line := range s.before {
 		w.run(line)
 	}
@@ -88,7 +99,7 @@ func (s scenario) expectOutcome(w world, err error, began, complete testkit.Tree
 		testkit.Must(t, s.play(t.Context(), w, succeed))
 		w.tree().Project().Expect(t, complete, "after running again")
 	}
-	w.run("remove tool name=absent")
+	w.run("remove tool name=absent follow")
 	if strings.Contains(s.line, "global") {
 		w.run("remove command-gate name=absent global host=codex")
 	}

@@ -45,6 +45,13 @@ var stories = []story{
 		testkit.Tree{"home/.claude.json": `{"theme": "dark"}`, "home/.codex/config.toml": "# mine\n", "home/.gemini/": ""},
 		[]string{"mcp add docs --global --host claude-code,codex,gemini-cli -- docs", "undo --global"},
 	},
+	{
+		testkit.Tree{
+			"dotfiles/zed.json": "{} // mine\n", ".zed/settings.json": "-> ../dotfiles/zed.json",
+			"dotfiles/kiro/": "", ".kiro": "-> dotfiles/kiro",
+		},
+		[]string{"mcp add docs --follow-symlinks --host zed,kiro -- docs", "undo --follow-symlinks"},
+	},
 }
 
 // trial is a run to kill: the tree that it starts from, and the project that it should end in.
@@ -71,9 +78,12 @@ func trials(t *testing.T) []trial {
 	return all
 }
 
+// scope returns the flags that bring another command to the same files.
 func (tr trial) scope() string {
-	if strings.Contains(tr.line, "--global") {
-		return " --global"
+	for _, flag := range []string{" --global", " --follow-symlinks"} {
+		if strings.Contains(tr.line, flag) {
+			return flag
+		}
 	}
 	return ""
 }

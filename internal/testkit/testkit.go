@@ -17,7 +17,8 @@ import (
 	"petgen/internal/safepath"
 )
 
-// Tree is the files below a folder, by slash-separated path. A folder is a path that ends in a slash.
+// Tree is the files below a folder, by slash-separated path. A folder is a path that ends in a slash,
+// and a symlink has the content "-> TARGET".
 type Tree map[string]string
 
 // Must stops the test at an error.
@@ -28,6 +29,9 @@ func Must(t testing.TB, err error) {
 	}
 }
 
+// linkPrefix starts the content that stands for a symlink.
+const linkPrefix = "-> "
+
 // Write creates the tree below root.
 func (tree Tree) Write(t testing.TB, disk afero.Fs, root string) {
 	t.Helper()
@@ -35,7 +39,9 @@ func (tree Tree) Write(t testing.TB, disk afero.Fs, root string) {
 	for name, content := range tree {
 		dir, file := filepath.Split(filepath.FromSlash(name))
 		Must(t, disk.MkdirAll(filepath.Join(root, dir), 0o755))
-		if file != "" {
+		if target, isLink := strings.CutPrefix(content, linkPrefix); isLink {
+			Must(t, disk.(afero.Linker).SymlinkIfPossible(target, filepath.Join(root, name)))
+		} else if file != "" {
 			Must(t, afero.WriteFile(disk, filepath.Join(root, name), []byte(content), 0o644))
 		}
 	}
@@ -50,7 +56,7 @@ func (tree Tree) OnDisk(t testing.TB) string {
 	return root
 }
 
-// ReadTree returns all that is below root. A symlink reads as "-> target".
+// ReadTree returns all that is below root.
 func ReadTree(t testing.TB, disk afero.Fs, root string) Tree {
 	t.Helper()
 	tree := Tree{}
@@ -64,7 +70,7 @@ func ReadTree(t testing.TB, disk afero.Fs, root string) Tree {
 			name += "/"
 		case info.Mode()&fs.ModeSymlink != 0:
 			target, _ := os.Readlink(path)
-			content = []byte("-> " + target)
+			content = []byte(linkPrefix + target)
 		default:
 			content, err = afero.ReadFile(disk, path)
 		}
