@@ -16,16 +16,18 @@ import (
 type bench struct {
 	dir                   string
 	petgen, addMCP, empty string
+	earlier               string // may be ""
 	rounds                int
 }
 
 func main() {
 	addMCP := flag.String("add-mcp", "add-mcp", "the add-mcp 2.4.0 `program`")
-	configs := flag.String("configs", "", "a `folder` of .json and .jsonc configs, for counting what is kept")
+	configs := flag.String("configs", "", "a `folder` with corpus/ and host-corpus/, for counting what is kept")
+	earlier := flag.String("earlier", "", "an earlier petgen `program`, to compare with")
 	rounds := flag.Int("rounds", 41, "runs of each timed command; the median counts")
 	flag.Parse()
 
-	b := &bench{dir: must(os.MkdirTemp("", "petgen-bench")), rounds: *rounds}
+	b := &bench{dir: must(os.MkdirTemp("", "petgen-bench")), earlier: *earlier, rounds: *rounds}
 	defer func() { check(os.RemoveAll(b.dir)) }()
 	b.addMCP, b.petgen = must(filepath.Abs(must(exec.LookPath(*addMCP)))), must(testkit.Build(b.dir))
 	source := b.project(testkit.Tree{"empty.go": "package main\n\nfunc main() {}\n"})

@@ -14,6 +14,7 @@ import (
 )
 
 // subject is a command to time. Each run gets its folder from prepare, and must end in the given exit code.
+// One that fails must name a limit.
 type subject struct {
 	name    string
 	argv    []string
@@ -31,10 +32,12 @@ func (b *bench) measure(title string, rounds int, subjects ...subject) []float64
 		cmd := b.command(s.prepare(), append(prefix, s.argv...)...)
 		check(exec.Command("sync").Run()) // or a run would pay for flushing its own set-up
 		began := time.Now()
-		if err := cmd.Run(); cmd.ProcessState.ExitCode() != s.exit {
-			check(fmt.Errorf("%s: %s: %w", s.name, cmd.ProcessState, err))
+		output, _ := cmd.CombinedOutput() // the exit code tells
+		took := time.Since(began)
+		if cmd.ProcessState.ExitCode() != s.exit || s.exit != 0 && !strings.Contains(string(output), "limit") {
+			check(fmt.Errorf("%s: %s: %s", s.name, cmd.ProcessState, output))
 		}
-		return time.Since(began)
+		return took
 	}
 	times := make([][]float64, len(subjects))
 	for range rounds {
@@ -55,13 +58,24 @@ func (b *bench) measure(title string, rounds int, subjects ...subject) []float64
 	return medians
 }
 
+// withEarlier adds the first subject again, as run by the earlier petgen if there is one.
+func (b *bench) withEarlier(subjects ...subject) []subject {
+	if b.earlier == "" {
+		return subjects
+	}
+	again := subjects[0]
+	again.name += ", by the earlier petgen"
+	again.argv = append([]string{b.earlier}, again.argv[1:]...)
+	return append(subjects, again)
+}
+
 func (b *bench) install() {
 	fresh := b.onConfig(testkit.LargeConfig(12_000))
-	ms := b.measure("Install into a 12 KB config", b.rounds,
+	ms := b.measure("Install into a 12 KB config", b.rounds, b.withEarlier(
 		subject{name: "petgen", argv: b.petgenInstall(), prepare: fresh},
 		subject{name: "add-mcp", argv: b.addMCPInstall(), prepare: fresh},
 		subject{name: "petgen version", argv: []string{b.petgen, "version"}, prepare: fresh},
-		subject{name: "an empty Go program", argv: []string{b.empty}, prepare: fresh})
+		subject{name: "an empty Go program", argv: []string{b.empty}, prepare: fresh})...)
 	fmt.Printf("\npetgen is %.1f times as fast as add-mcp, and takes %.1f times as long as the empty program.\n", ms[1]/ms[0], ms[0]/ms[3])
 }
 
@@ -72,14 +86,6 @@ func (b *bench) sizes() {
 	}
 	dense := `{"a":[` + strings.Repeat("0,", 520_000) + "0]}"
 	b.measure("Install, by size of config", b.rounds/4+1, append(subjects, subject{name: "1040 KB of `0,`", argv: b.petgenInstall(), prepare: b.onConfig(dense)})...)
-}
-
-func (b *bench) limits() {
-	huge := b.onConfig("{}")()
-	check(os.Truncate(filepath.Join(huge, "opencode.jsonc"), 2<<30))
-	b.measure("Refusal", b.rounds/4+1,
-		subject{"a 2 GB config", b.petgenInstall(), func() string { return huge }, 1},
-		subject{"900 KB of `[`", b.petgenInstall(), b.onConfig(strings.Repeat("[", 900_000)), 1})
 }
 
 func (b *bench) manyProjects() {
@@ -93,11 +99,11 @@ func (b *bench) manyProjects() {
 	}
 	same := func() string { return root }
 	upgrade, release := []string{b.petgen, "generate", "--recursive", "--version", ""}, 0
-	b.measure("1,000 projects of 12 KB", b.rounds/8+1,
+	b.measure("1,000 projects of 12 KB", b.rounds/4+1, b.withEarlier(
 		subject{name: "status --recursive", argv: []string{b.petgen, "status", "--recursive", "--check"}, prepare: same},
 		subject{name: "upgrade of all", argv: upgrade, prepare: func() string {
 			release++
 			upgrade[len(upgrade)-1] = fmt.Sprintf("1.0.%d", release)
 			return root
-		}})
+		}})...)
 }

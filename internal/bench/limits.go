@@ -1,0 +1,57 @@
+package main
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"petgen/internal/testkit"
+)
+
+// limits times a refusal past each limit of size or depth, on the input that costs most before it comes.
+func (b *bench) limits() {
+	const mib = 1 << 20
+	addTo := func(host string) []string {
+		return []string{b.petgen, "mcp", "add", "docs", "--host", host, "--", "docs"}
+	}
+	generate := []string{b.petgen, "generate", "./g", "--host", "codex"}
+	refusal := func(name string, argv []string, files testkit.Tree) subject {
+		root := b.project(files) // a refusal leaves it as it is
+		return subject{name, argv, func() string { return root }, 1}
+	}
+	huge := func(file string, argv []string) subject {
+		s := refusal("2 GB in "+file, argv, testkit.Tree{file: ""})
+		check(os.Truncate(filepath.Join(s.prepare(), file), 2<<30))
+		return s
+	}
+	state := huge(".claude.json", nil)
+	state.argv = append([]string{"env", "HOME=" + state.prepare(), b.petgen, "--global"}, addTo("claude-code")[1:]...)
+	generator := func(entry string, files testkit.Tree) testkit.Tree {
+		files["g/manifest.jsonc"] = `{"format": 2, "name": "g", "entries": [{"name": "e", "kind": "file", "file": "out", ` + entry + `}]}`
+		return files
+	}
+	manyFiles, largeFiles := testkit.Tree{}, testkit.Tree{}
+	for i := range 10_001 {
+		manyFiles[fmt.Sprintf("g/files/%d", i)] = ""
+	}
+	for i := range 65 {
+		largeFiles[fmt.Sprintf("g/files/%d", i)] = strings.Repeat("x", mib)
+	}
+	zeros := strings.Repeat("0,", mib/2-10)
+	b.measure("Refusal", b.rounds/8+1,
+		huge("opencode.jsonc", b.petgenInstall()),
+		huge(".codex/config.toml", addTo("codex")),
+		state,
+		huge("petgen.lock", b.petgenInstall()),
+		huge("petgen.jsonc", []string{b.petgen, "sync"}),
+		refusal("JSON, 900 KB of `[`", b.petgenInstall(), testkit.Tree{"opencode.jsonc": strings.Repeat("[", 900_000)}),
+		refusal("TOML, 900 KB of `[`", addTo("codex"), testkit.Tree{".codex/config.toml": "a = " + strings.Repeat("[", 900_000)}),
+		refusal("TOML, 900 KB of `a.`", addTo("codex"), testkit.Tree{".codex/config.toml": strings.Repeat("a.", 450_000) + "a = 1"}),
+		refusal("JSON of `0,` that the change takes past 1 MiB", b.petgenInstall(), testkit.Tree{"opencode.jsonc": `{"a":[` + zeros + "0]}"}),
+		refusal("TOML of `0,` that the change takes past 1 MiB", addTo("codex"), testkit.Tree{".codex/config.toml": "a = [" + zeros + "0]"}),
+		refusal("80,000 copies of an entry", b.petgenInstall(), testkit.Tree{"opencode.jsonc": `{"mcp":{` + strings.Repeat(`"openpets":0,`, 80_000) + "}}"}),
+		refusal("a template that asks indent for 8 GB", generate, generator(`"template": "t"`, testkit.Tree{"g/t": `{{ indent 8000000000 "x" }}`})),
+		refusal("a generator of 10,001 files", generate, generator(`"from": "files"`, manyFiles)),
+		refusal("a generator of 65 MiB", generate, generator(`"from": "files"`, largeFiles)))
+}
