@@ -1,4 +1,5 @@
-// Command petgen merges generated entries into an OpenCode config. It changes only what it owns, and can take it back.
+// Command petgen installs MCP servers, instructions, skills and hooks into coding agents' configs.
+// It changes only what it owns, and can take it back.
 package main
 
 import (

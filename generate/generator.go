@@ -13,7 +13,6 @@ import (
 
 	"petgen/plan"
 	"petgen/plan/host"
-	"petgen/plan/opencode"
 	"petgen/templates"
 )
 
@@ -120,27 +119,6 @@ func (g *Generator) parameter(name string) *Parameter {
 		return g.Parameters[i]
 	}
 	return nil
-}
-
-// Entries says where an instance's pieces live in OpenCode. With plan.Instance for a name, they stand for every instance.
-// It leaves out what only format 2 can say; For covers that too.
-func (g *Generator) Entries(instance string) []plan.Entry {
-	entries := []plan.Entry{}
-	for _, e := range g.ofOpenCode().entriesOf(instance) {
-		entries = append(entries, e.Entry)
-	}
-	return entries
-}
-
-// ofOpenCode returns the generator with just the entries that format 1 could have.
-func (g *Generator) ofOpenCode() *Generator {
-	h := forOpenCode(opencode.Scope{}).Hosts[0]
-	part := *g
-	part.entries = slices.DeleteFunc(slices.Clone(g.entries), func(e entry) bool {
-		tellsItself := e.Kind == plan.Block || e.Kind == plan.WholeFile && e.stamped || e.InConfig() && (e.File != "" || e.Match != nil)
-		return !tellsItself || !e.isFor(h) || e.config != "" || e.when != nil
-	})
-	return &part
 }
 
 func (g *Generator) entriesOf(instance string) []entry {

@@ -30,12 +30,6 @@ type Bound struct {
 // For binds the generator to a target.
 func (g *Generator) For(target Target) Bound { return Bound{g, target} }
 
-// forOpenCode is the target of the functions that take only a scope.
-func forOpenCode(scope opencode.Scope) Target {
-	h, _ := host.Named(host.OpenCode) // it is built in
-	return Target{scope, host.Env{Global: scope.Global, OpenCode: plan.OpenCode(scope)}, []*host.Host{h}}
-}
-
 // Skip is an entry that a host does not get.
 type Skip struct {
 	Host, Entry string

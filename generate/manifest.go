@@ -72,6 +72,7 @@ func (l *loader) manifest(f *fields) {
 	if format.Is(jsonc.Scalar) {
 		l.g.format = map[string]int{"1": 1, "2": 2}[format.Text]
 	}
+	f.check(format != nil, "format", `is required; write "format": 2`)
 	f.check(l.g.format != 0, "format", "must be 1 or 2; a higher one needs a newer petgen")
 	l.g.Name, l.g.Description = f.name(), f.text("description")
 

@@ -38,7 +38,7 @@ func TestMistakesAreReportedWithFileAndLine(t *testing.T) {
 	}
 	for src, want := range map[string]string{
 		`{"format": 3}`: `:1:2: "format" must be 1`,
-		`{"name": "g"}`: `:1:1: "format" must be 1`,
+		`{"name": "g"}`: `:1:1: "format" is required`,
 		"{\n\"a\" 1}":   `:2:5: expected a colon`,
 		"[]":            `:1:1: expected an object`,
 

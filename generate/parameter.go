@@ -88,7 +88,7 @@ func (r Report) Covers(version string) bool {
 // UsageError is a mistake on the command line.
 type UsageError struct {
 	Message string
-	// Append, if set, is what to add to the command line to mend it.
+	// Append, if set, is what to add to the command line as another way to mend it.
 	Append []string
 }
 

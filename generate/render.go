@@ -7,23 +7,7 @@ import (
 	"slices"
 
 	"petgen/plan"
-	"petgen/plan/opencode"
 )
-
-// Render returns the content of each of the Entries. A required parameter without a value shows as <name>.
-func (g *Generator) Render(ctx context.Context, scope opencode.Scope, values plan.Values) ([]plan.Content, error) {
-	pieces, _, err := g.ofOpenCode().For(forOpenCode(scope)).Render(ctx, values)
-	var contents []plan.Content
-	for _, p := range pieces {
-		contents = append(contents, *p.Want)
-	}
-	return contents, err
-}
-
-// Missing returns a UsageError for the first required parameter that has no value, and that the Entries depend on.
-func (g *Generator) Missing(ctx context.Context, values plan.Values, of ...Type) error {
-	return g.ofOpenCode().For(forOpenCode(opencode.Scope{})).Missing(ctx, values, of...)
-}
 
 // Render returns the Pieces with their content. A required parameter without a value shows as <name>.
 // A piece whose condition does not hold, or whose value its host cannot express, is Retired.
@@ -112,7 +96,7 @@ func (p *Parameter) Missing() error {
 	switch p.Type {
 	case Version:
 		return &UsageError{
-			Message: fmt.Sprintf("--%s is needed: no version of %s is pinned here yet. Give an exact one, or let npm pick", p.Name, p.Package),
+			Message: fmt.Sprintf("--%s is needed: no version of %s is pinned here yet. Give an exact one", p.Name, p.Package),
 			Append:  []string{"--" + p.Name, Latest},
 		}
 	case Workspace:

@@ -6,6 +6,7 @@ import (
 	"maps"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/Masterminds/semver/v3"
 
@@ -39,7 +40,7 @@ func (g *Generator) Resolve(flags, installed plan.Values, outside Outside) (valu
 		return nil, nil, err
 	}
 	r := &resolver{g: g, outside: outside, flags: flags, installed: installed, values: plan.Values{}}
-	for _, step := range []func(*Parameter) error{r.choose, r.findWorkspace, r.follow, r.keep, r.confirmPublished, r.remark} {
+	for _, step := range []func(*Parameter) error{r.choose, r.findWorkspace, r.follow, r.keep, r.confirmPublished, r.remarkOnVersion, r.remarkOnHosts} {
 		for _, p := range g.Parameters {
 			if err := step(p); err != nil {
 				return nil, nil, err
@@ -195,7 +196,14 @@ func (r *resolver) confirmPublished(p *Parameter) error {
 	return err
 }
 
-func (r *resolver) remark(p *Parameter) error {
+func (r *resolver) remarkOnHosts(p *Parameter) error {
+	if r.given(p.Name) && !r.matters(p) {
+		r.note("--%s has no effect here; it is for %s", p.Name, strings.Join(p.hosts, ", "))
+	}
+	return nil
+}
+
+func (r *resolver) remarkOnVersion(p *Parameter) error {
 	if p.Type != Version || !r.matters(p) {
 		return nil
 	}

@@ -18,6 +18,10 @@ func LoadAll(dir string, files fs.FS) ([]*Generator, error) {
 	var folders []string
 	if _, err := from.lstat(manifestName); errors.Is(err, fs.ErrNotExist) {
 		folders = skillFolders(from)
+		if folders == nil {
+			return nil, &text.Error{File: path.Join(dir, manifestName), Cause: "it is missing, and so are " + skillFile + " and skills/*/" + skillFile +
+				"; name the folder that has one of them"}
+		}
 	}
 	if folders == nil {
 		g, err := loadFrom(dir, from)

@@ -77,6 +77,20 @@ func (u *Unit) isTwin(p Piece, other *jsonc.Node) bool {
 	return !isInstance && p.quirks().runsTwice(p, other)
 }
 
+// noteUnrecognised tells of each element that petgen wrote and cannot find, where others stand in its list.
+// It has no key, so once its user has changed it nothing says which of those it is.
+func (u *Unit) noteUnrecognised() {
+	for _, p := range u.pieces {
+		if p.Kind != Element || !p.JudgedByMemory() || !p.wasOurs() || u.has(p) {
+			continue
+		}
+		for o := range p.neighbours(u.configsOf(p)) {
+			u.notes = append(u.notes, fmt.Sprintf("%s: no item of %q is the %s that petgen wrote; if you changed it, delete it yourself",
+				o.path, strings.Join(o.slot, "."), p.Name))
+		}
+	}
+}
+
 // noteLeftBehind tells of what stops working now that a piece is gone.
 func (u *Unit) noteLeftBehind(p Piece) {
 	if o := u.inEffect(p); o != nil {

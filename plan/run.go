@@ -136,6 +136,7 @@ func (u *Unit) Remove(force bool) error {
 	if err := u.Err(); err != nil {
 		return err
 	}
+	u.noteUnrecognised()
 	if err := u.dropAll(toGo, force); err != nil {
 		return err
 	}

@@ -90,12 +90,8 @@ func (r *run) cautions(t *task) []string {
 	if r.DryRun {
 		return nil // doctor reads the disk
 	}
-	dir := r.scope.Root
-	if r.Global {
-		dir = r.machine.Cwd
-	}
 	var notes []string
-	for _, check := range doctor.NewExam(r.machine, dir, t.generator, t.Instance).Cautions() {
+	for _, check := range doctor.NewExam(r.machine, r.startDir(), t.generator, t.Instance).Cautions() {
 		notes = append(notes, fmt.Sprintf("%s: %s; %s", text.Position(check.File, check.Line), check.Message, check.Fix))
 	}
 	return notes

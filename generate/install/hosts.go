@@ -53,7 +53,7 @@ func (r *run) choose(names []string) ([]chosen, error) {
 		return slices.Clone(hosts), nil
 	}
 	hosts, err := choose(r.machine, r.scope, names)
-	if err == nil && r.choices != nil {
+	if err == nil {
 		r.choices[key] = slices.Clone(hosts)
 	}
 	return hosts, err
@@ -123,16 +123,20 @@ func (r *run) approve(result *Result, t *task) {
 	}
 }
 
-// start returns a host as if it were started in the project, or for a global run in the working directory.
+// start returns a host as if it were started, which reads its settings once for the run.
 func (r *run) start(h *host.Host) host.Start {
 	if _, known := r.starts[h]; !known {
-		dir := r.scope.Root
-		if r.Global {
-			dir = r.machine.Cwd
-		}
-		r.starts[h] = r.machine.Start(h, r.env, dir)
+		r.starts[h] = r.machine.Start(h, r.env, r.startDir())
 	}
 	return r.starts[h]
+}
+
+// startDir is where a host is taken to be started: in the project or, for a global run, in the working directory.
+func (r *run) startDir() string {
+	if r.Global {
+		return r.machine.Cwd
+	}
+	return r.scope.Root
 }
 
 // hiddenFiles names the files that some host stops reading because the run makes another.

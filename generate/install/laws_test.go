@@ -60,7 +60,10 @@ func checkLaws(t *testing.T, name, config, restored string) {
 
 func TestLawsOnGeneratedConfigs(t *testing.T) {
 	for seed := range uint64(400) {
-		t.Run(fmt.Sprint(seed), func(t *testing.T) { checkLaws(t, "opencode.jsonc", testkit.OddConfig(seed), testkit.OddConfig(seed)) })
+		t.Run(fmt.Sprint(seed), func(t *testing.T) {
+			t.Parallel()
+			checkLaws(t, "opencode.jsonc", testkit.OddConfig(seed), testkit.OddConfig(seed))
+		})
 	}
 }
 

@@ -7,7 +7,6 @@ import (
 
 	"petgen/generate"
 	"petgen/plan"
-	"petgen/plan/host"
 )
 
 // Preview renders a unit from its flags and defaults alone, and reads no config. A literal secret shows as its parameter's name.
@@ -22,7 +21,7 @@ func (in *Installer) Preview(ctx context.Context, options Options, unit Unit) (p
 	if g == nil {
 		return nil, nil, usageError("a preview needs a generator")
 	}
-	r := &run{Installer: in, request: req, scope: scope, env: in.machine.HostEnv(scope)}
+	r := in.newRun(req, scope, false)
 	t := &task{generator: g}
 	t.Generator = g.Name
 	t.hosts, err = r.choose(unit.Hosts)
@@ -30,8 +29,7 @@ func (in *Installer) Preview(ctx context.Context, options Options, unit Unit) (p
 		return nil, nil, err
 	}
 	if t.hosts == nil {
-		candidates := append([]*host.Host{r.openCode().Host}, host.All()...)
-		t.hosts = []chosen{{candidates[max(0, slices.IndexFunc(candidates, g.IsFor))], true}}
+		t.hosts = []chosen{r.firstHostOf(g)}
 	}
 	outside, err := in.outside(ctx, req)
 	if err != nil {

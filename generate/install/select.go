@@ -124,6 +124,12 @@ func (r *run) openCode() chosen {
 	return chosen{h, true}
 }
 
+// firstHostOf returns OpenCode or, if a generator has nothing for that, the first host that it has something for.
+func (r *run) firstHostOf(g *generate.Generator) chosen {
+	candidates := append([]*host.Host{r.openCode().Host}, host.All()...)
+	return chosen{candidates[max(0, slices.IndexFunc(candidates, g.IsFor))], true}
+}
+
 func (r *run) target(hosts []chosen) generate.Target {
 	target := generate.Target{Scope: r.scope, Env: r.env}
 	for _, h := range hosts {
@@ -158,6 +164,8 @@ func (r *run) chooseHosts(t *task, unit Unit) error {
 	case g.IsBuiltin() || g.Format() == 1:
 		t.hosts = []chosen{r.openCode()}
 		t.byDefault = true
+	case r.action != installing && len(detect(r.machine, r.scope)) == 0:
+		t.hosts = []chosen{r.firstHostOf(g)} // it is not installed, and that is the answer on any host
 	default:
 		t.hosts, err = r.choose([]string{Detected})
 	}

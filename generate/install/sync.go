@@ -131,7 +131,7 @@ func placed(at Error, err error) error {
 	}
 	at.Cause = err.Error()
 	if usage, is := errors.AsType[*generate.UsageError](err); is && strings.HasPrefix(usage.Message, "--") {
-		at.Cause = strings.TrimSuffix(at.Cause, ", or let npm pick") + `. In this file a flag goes in "with", without its dashes`
+		at.Cause += `. In this file a flag goes in "with", without its dashes`
 	}
 	return &at
 }

@@ -83,6 +83,14 @@ func (l *line) word(word string) error {
 	return nil
 }
 
+// useDefaultGenerator is for a line that names none. A test has no default.
+func (l *line) useDefaultGenerator() error {
+	if l.command != nil && l.command.Name == testCommand {
+		return nil
+	}
+	return l.useGenerator(defaultGenerator)
+}
+
 // useGenerator does nothing if the command takes none, or has one.
 func (l *line) useGenerator(name string) (err error) {
 	if l.command == nil || l.command.ArgsUsage != takesGenerator || l.s.generatorArg != "" {
@@ -122,7 +130,7 @@ func (l *line) flag(word string, rest []string) ([]string, error) {
 		return rest, l.word("version")
 	}
 	if l.known[name] == nil {
-		if err := l.useGenerator(defaultGenerator); err != nil {
+		if err := l.useDefaultGenerator(); err != nil {
 			return nil, err
 		}
 	}
@@ -154,7 +162,7 @@ func (l *line) unknown(flag string) error {
 }
 
 func (l *line) finish() ([]string, error) {
-	if err := l.useGenerator(defaultGenerator); err != nil {
+	if err := l.useDefaultGenerator(); err != nil {
 		return nil, err
 	}
 	if l.help && l.s.unloaded != nil {

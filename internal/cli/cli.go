@@ -11,6 +11,7 @@ import (
 	"os"
 	"os/signal"
 	"path/filepath"
+	"runtime/debug"
 	"slices"
 	"strings"
 	"sync"
@@ -34,6 +35,9 @@ const (
 )
 
 const signalGrace = 3 * time.Second
+
+// heapTarget makes the collector work harder past this size. Only a file at petgen's limits gets there.
+const heapTarget = 150 << 20
 
 // view is a command's result.
 type view interface {
@@ -68,6 +72,7 @@ type session struct {
 
 // Main runs petgen on the process's arguments, and returns its exit code.
 func Main() int {
+	debug.SetMemoryLimit(heapTarget)
 	signals := make(chan context.Context, 1)
 	go func() { signals <- catchSignals() }() // it waits on a new thread, and meanwhile the generator can load
 	s := &session{args: os.Args[1:], terminal: terminal{out: newStream(os.Stdout), log: newStream(os.Stderr)}}
@@ -120,7 +125,7 @@ func (s *session) finish(err error) int {
 	if usage, ok := errors.AsType[*generate.UsageError](err); ok {
 		s.exit = exitUsage
 		if usage.Append != nil {
-			err = fmt.Errorf("%w:\n  %s", err, commandLine(append(s.argsWithoutSecrets(), usage.Append...)...))
+			err = fmt.Errorf("%w, or run:\n  %s", err, commandLine(append(s.argsWithoutSecrets(), usage.Append...)...))
 		}
 	}
 	switch {

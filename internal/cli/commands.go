@@ -82,7 +82,7 @@ func (s *session) commands() ([]*cli.Command, []cli.Flag) {
 		command("hosts", "", "show the agents that petgen knows, and which are in use", s.hosts, global),
 		command("list", "", "show the built-in generators and their parameters", s.list),
 		command("new", "DIR", "scaffold a generator of your own", s.new, format),
-		command("test", takesGenerator, "try a generator on every host, in memory", s.test, update),
+		command("test", takesGenerator, "try a generator's folder on every host, in memory", s.test, update),
 		speech,
 		command("version", "", "print petgen's version", s.version),
 		command("completion", "SHELL", "print the completion script for bash, zsh or fish", s.completion),

@@ -38,6 +38,7 @@ func (s *session) doctor(c *cli.Context) (view, error) {
 	var v doctorView
 	if hosts != nil && !s.generatorNamed && !c.Bool("probe") {
 		v.Report, err = s.examineHosts(c, opts, hosts)
+		s.generator = nil // the default one is not what this is about
 	} else {
 		v.Report, err = s.examineUnit(c, opts, unit)
 	}
@@ -116,7 +117,7 @@ func (s *session) examineUnit(c *cli.Context, opts install.Options, unit install
 		}
 		entries = g.Entries(g.Instance(unit.Flags))
 	}
-	units, err := s.installedUnits(c, opts, unit)
+	units, err := s.installedUnits(c, opts, s.withOtherSkills(unit)...)
 	if err != nil {
 		return report, err
 	}

@@ -86,10 +86,7 @@ func (s *session) runUnit(c *cli.Context, call installerCall) (view, error) {
 	if err != nil {
 		return nil, err
 	}
-	units := []install.Unit{unit}
-	for _, skill := range s.generators[min(1, len(s.generators)):] {
-		units = append(units, install.Unit{Generator: skill, Hosts: unit.Hosts})
-	}
+	units := s.withOtherSkills(unit)
 	// The first release refuses a custom entry even under --check. For anything newer that is drift.
 	isReleased := s.generator != nil && unit.Hosts == nil && (s.generator.IsBuiltin() || s.generator.Format() == 1)
 	opts.Force = opts.Force || opts.Check && !isReleased

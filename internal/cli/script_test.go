@@ -30,6 +30,7 @@ func TestMain(m *testing.M) {
 //	same NAME DIR           its content is as marked; `untouched` checks the times too
 //	mode FILE OCTAL         check a file's mode
 //	replace FILE OLD NEW    edit a file, which must hold OLD
+//	expand FILE             fill in the $HOME in a file
 //	need PROGRAM            skip without it, except in CI
 //	registry                point npm at a loopback registry that serves $WORK/registry
 func TestScripts(t *testing.T) {
@@ -45,7 +46,7 @@ func TestScripts(t *testing.T) {
 			return nil
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
-			"exits": exits, "mode": mode, "registry": registry, "replace": replace,
+			"exits": exits, "expand": expand, "mode": mode, "registry": registry, "replace": replace,
 			"need": func(ts *testscript.TestScript, _ bool, args []string) { testkit.Need(scriptT(ts), args[0]) },
 			"mark": func(ts *testscript.TestScript, _ bool, args []string) { marks(ts)[args[0]] = markOf(ts, args[1]) },
 			"same": func(ts *testscript.TestScript, _ bool, args []string) {
@@ -101,6 +102,10 @@ func replace(ts *testscript.TestScript, _ bool, args []string) {
 		ts.Fatalf("%s does not hold %q", args[0], args[1])
 	}
 	ts.Check(os.WriteFile(ts.MkAbs(args[0]), []byte(strings.Replace(content, args[1], args[2], 1)), 0o600))
+}
+
+func expand(ts *testscript.TestScript, _ bool, args []string) {
+	ts.Check(os.WriteFile(ts.MkAbs(args[0]), []byte(os.Expand(ts.ReadFile(args[0]), ts.Getenv)), 0o600))
 }
 
 // registry serves, for each file below $WORK/registry, a package with the versions that it lists. The last is the latest.

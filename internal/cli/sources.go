@@ -54,6 +54,15 @@ func (s *session) pickSkills(c *cli.Context) error {
 	return err
 }
 
+// withOtherSkills returns the unit of the first generator and, for a source of skills, one for each of the others.
+func (s *session) withOtherSkills(first install.Unit) []install.Unit {
+	units := []install.Unit{first}
+	for _, skill := range s.generators[min(1, len(s.generators)):] {
+		units = append(units, install.Unit{Generator: skill, Hosts: first.Hosts})
+	}
+	return units
+}
+
 // peek returns the values that the line gives a flag.
 func (s *session) peek(takesValue bool, names ...string) []string {
 	var values []string

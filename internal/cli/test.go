@@ -34,12 +34,12 @@ type testsView struct {
 }
 
 func (s *session) test(c *cli.Context) (view, error) {
+	if !s.generatorNamed {
+		return nil, usageError("usage: petgen test DIR")
+	}
 	_, unit, err := s.request(c)
 	if err != nil {
 		return nil, err
-	}
-	if !s.generatorNamed {
-		return nil, usageError("usage: petgen test DIR")
 	}
 	v := &testsView{}
 	for _, g := range s.generators {

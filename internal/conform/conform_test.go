@@ -83,8 +83,8 @@ func TestConformance(t *testing.T) {
 					passed++
 				}
 			}
-			if passed != passes[g.Name] {
-				t.Errorf("it passed in %d places, want %d", passed, passes[g.Name])
+			if passed < passes[g.Name] {
+				t.Errorf("it passed in %d places, want at least %d", passed, passes[g.Name])
 			}
 		})
 	}

@@ -67,9 +67,11 @@ func Parse(src string) (*File, error) {
 	}
 	r := &reader{doc: doc}
 	f := &File{doc: doc}
-	if version := doc.Root.Get("format"); !version.Is(jsonc.Scalar) || version.Text != format {
-		return nil, doc.ErrorAt(cmp.Or(version, doc.Root), `"format" must be 1; a higher one needs a newer petgen`)
+	version := doc.Root.Get("format")
+	if version == nil {
+		return nil, doc.ErrorAt(doc.Root, `"format" is required; write "format": 1`)
 	}
+	r.check(version.Kind == jsonc.Scalar && version.Text == format, version, `"format" must be 1; a higher one needs a newer petgen`)
 	r.object(doc.Root, "$schema", "format", "hosts", "mcp", "generators")
 	f.Hosts = r.hosts(doc.Root)
 	for _, member := range r.children(doc.Root.Get("mcp"), jsonc.Object) {
