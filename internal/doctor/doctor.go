@@ -50,8 +50,8 @@ func (r Report) Failed() bool {
 // Limits bounds the programs that an Exam starts.
 type Limits struct{ Version, Probe time.Duration }
 
-// DefaultLimits leaves a probe time for npx to download its package.
-var DefaultLimits = Limits{Version: 15 * time.Second, Probe: 20 * time.Second}
+// defaultLimits leaves a probe time for npx to download its package.
+var defaultLimits = Limits{Version: 15 * time.Second, Probe: 20 * time.Second}
 
 // Exam is one generator's instance, as seen from one folder.
 type Exam struct {

@@ -34,7 +34,7 @@ func newFixture(t *testing.T, g *generate.Generator, files testkit.Tree) *fixtur
 	t.Setenv("PATH", filepath.Join(root, "bin")+":"+os.Getenv("PATH"))
 	return &fixture{t: t, root: root, Exam: Exam{
 		Disk: fsguard.OS(), Env: opencode.Env{Home: filepath.Join(root, "home")}, Ancestors: []string{filepath.Join(root, "p")}, InRepo: 1,
-		Generator: g, Instance: g.Instance(nil), Limits: DefaultLimits,
+		Generator: g, Instance: g.Instance(nil), Limits: defaultLimits,
 	}}
 }
 

@@ -27,7 +27,7 @@ type HostExam struct {
 func NewHostExam(m machine.Machine, h *host.Host, dir string, global bool) HostExam {
 	e := m.HostEnv(opencode.ProjectScope(m.OpenCode(), dir))
 	e.Global = global
-	return HostExam{m, m.Start(h, e, dir), DefaultLimits}
+	return HostExam{m, m.Start(h, e, dir), defaultLimits}
 }
 
 // launch is a server as its host would start or call it.

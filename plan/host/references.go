@@ -187,8 +187,7 @@ func URLHoldsLiteral(text string) bool {
 	return strings.Contains(text, "://") && literalInURL().MatchString(reference().ReplaceAllString(text, ""))
 }
 
-// ErrForeign is the error for a text that petgen cannot fill in.
-var ErrForeign = errors.New("it uses a placeholder that only its host can fill in")
+var errForeign = errors.New("it uses a placeholder that only its host can fill in")
 
 // Expand fills in the references of a server that was read from a host. unset lists the variables that had no value.
 func (s Server) Expand(lookup func(name string) (string, bool)) (expanded Server, unset []string, err error) {
@@ -209,7 +208,7 @@ func (s Server) Expand(lookup func(name string) (string, bool)) (expanded Server
 				value, _ := lookup(found[1])
 				parts[i] = cmp.Or(value, found[2])
 			default:
-				err = ErrForeign
+				err = errForeign
 			}
 		}
 		return strings.ReplaceAll(strings.Join(parts, ""), literalMark, "")
