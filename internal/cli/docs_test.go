@@ -1,12 +1,15 @@
 package cli
 
 import (
+	"flag"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"regexp"
 	"strings"
 	"testing"
 
+	"github.com/aymanbagabas/go-udiff"
 	"github.com/spf13/afero"
 
 	"petgen/internal/testkit"
@@ -14,52 +17,76 @@ import (
 
 var fencedBlock = regexp.MustCompile("(?ms)^```(\\w+) ?(\\S*)\n(.*?)^```$")
 
-// TestDocExamples plays a page's code blocks in an empty folder. A block that names a file creates it, a console
-// block must print what it shows, and a diff block is a file before and after the console block that follows it.
+var update = flag.Bool("update", false, "rewrite the console blocks of the README and the docs")
+
 func TestDocExamples(t *testing.T) {
-	for _, page := range []string{"README.md", "docs/writing-a-generator.md", "docs/format-1.md", "docs/hosts.md", "docs/teams.md"} {
-		t.Run(page, func(t *testing.T) {
-			markdown, err := os.ReadFile("../../" + page)
+	pages, err := filepath.Glob("../../docs/*.md")
+	testkit.Must(t, err)
+	for _, page := range append(pages, "../../README.md") {
+		t.Run(filepath.Base(page), func(t *testing.T) {
+			t.Parallel()
+			markdown, err := os.ReadFile(page)
 			testkit.Must(t, err)
-			root, expected, consoles := testkit.Tree{".git/": ""}.OnDisk(t), testkit.Tree{}, 0
-			for _, block := range fencedBlock.FindAllStringSubmatch(string(markdown), -1) {
-				switch language, file, body := block[1], block[2], block[3]; {
-				case language == "console":
-					consoles++
-					playConsole(t, root, body)
-					for file, want := range expected {
-						if got := testkit.Snapshot(t, root)[file]; got != want {
-							t.Errorf("%s is\n%s", file, got)
-						}
-					}
-					clear(expected)
-				case language == "diff":
-					testkit.Tree{file: sideOf(body, '-')}.Write(t, afero.NewOsFs(), root)
-					expected[file] = sideOf(body, '+')
-				case file != "":
-					testkit.Tree{file: body}.Write(t, afero.NewOsFs(), root)
-				}
-			}
-			if consoles == 0 || len(expected) > 0 {
-				t.Error("the page's examples were not all run")
+			played := play(t, string(markdown))
+			if *update {
+				testkit.Must(t, os.WriteFile(page, []byte(played), 0o600))
+			} else if played != string(markdown) {
+				t.Errorf("if this is right, -update writes it:\n%s", udiff.Unified(page, "now", string(markdown), played))
 			}
 		})
 	}
 }
 
-func playConsole(t *testing.T, root, transcript string) {
-	var got strings.Builder
-	for line := range strings.Lines(transcript) {
-		if args, ok := strings.CutPrefix(line, "$ petgen "); ok {
-			cmd := exec.CommandContext(t.Context(), "petgen", shellWords(args)...) // TestMain put it first on PATH
-			cmd.Dir, cmd.Env = root, []string{"HOME=" + root, "GORACE=atexit_sleep_ms=0"}
-			output, _ := cmd.CombinedOutput() // the page may show a failure
-			got.WriteString(line + string(output))
+// play goes through a page's code blocks in an empty folder, and returns the page with what its console blocks really print.
+// A block that names a file creates it, and a diff block is a file before and after the console block that follows it.
+func play(t *testing.T, markdown string) string {
+	root := testkit.Tree{".git/": ""}.OnDisk(t)
+	expected := testkit.Tree{}
+	played := fencedBlock.ReplaceAllStringFunc(markdown, func(block string) string {
+		parts := fencedBlock.FindStringSubmatch(block)
+		language, file, body := parts[1], parts[2], parts[3]
+		switch {
+		case language == "console":
+			block = "```console\n" + playConsole(t, root, body) + "```"
+			for file, want := range expected {
+				if got := testkit.Snapshot(t, root)[file]; got != want {
+					t.Errorf("%s is\n%s", file, got)
+				}
+			}
+			clear(expected)
+		case language == "diff":
+			testkit.Tree{file: sideOf(body, '-')}.Write(t, afero.NewOsFs(), root)
+			expected[file] = sideOf(body, '+')
+		case file != "":
+			testkit.Tree{file: body}.Write(t, afero.NewOsFs(), root)
+		case language == "sh" && strings.Contains("\n"+body, "\npetgen "):
+			t.Errorf("make this a console block, so that it is run:\n%s", block)
 		}
+		return block
+	})
+	if len(expected) > 0 {
+		t.Error("no console block follows the last diff")
 	}
-	if got.String() != transcript {
-		t.Errorf("the page should show:\n%s", got.String())
+	return played
+}
+
+func playConsole(t *testing.T, root, transcript string) string {
+	var printed strings.Builder
+	for line := range strings.Lines(transcript) {
+		if !strings.HasPrefix(line, "$ ") {
+			continue
+		}
+		words := shellWords(line[len("$ "):])
+		if words[0] != "petgen" {
+			t.Fatalf("only petgen can be run here: %s", line)
+		}
+		cmd := exec.CommandContext(t.Context(), "petgen", words[1:]...) // TestMain put it first on PATH
+		cmd.Dir = root
+		cmd.Env = []string{"HOME=" + filepath.Join(root, "home"), "GORACE=atexit_sleep_ms=0"}
+		output, _ := cmd.CombinedOutput() // the page may show a failure
+		printed.WriteString(line + strings.ReplaceAll(string(output), root, "/project"))
 	}
+	return printed.String()
 }
 
 // shellWords knows only the quoting that the pages use: single quotes around a whole word.
