@@ -2,13 +2,12 @@ package install
 
 import (
 	"errors"
-	"fmt"
 	"path/filepath"
 	"slices"
 	"strings"
 
+	"petgen/generate"
 	"petgen/internal/machine"
-	"petgen/plan"
 	"petgen/plan/host"
 	"petgen/plan/opencode"
 )
@@ -104,66 +103,91 @@ func (in *Installer) Hosts(options Options, names ...string) ([]*host.Host, erro
 	return hosts, err
 }
 
-// Approval is a step that a host wants from its user before it loads what was installed. petgen never takes it for them.
-type Approval struct{ Host, How string }
-
-// approve notes the approvals that the hosts still want for a task's servers and hooks.
-func (r *run) approve(result *Result, t *task) {
-	kinds := map[string]string{host.AmongServers: "mcp", host.AmongHooks: "hook"}
-	for _, p := range t.unit.Pieces() {
-		i := slices.IndexFunc(t.hosts, func(h chosen) bool { return h.Name == p.Host })
-		if kinds[p.Site.Among] == "" || i < 0 {
-			continue
-		}
-		for _, pending := range r.start(t.hosts[i].Host).Approvals(kinds[p.Site.Among], p.Key, !r.Global) {
-			if approval := (Approval{p.Host, pending.How}); !slices.Contains(result.Approvals, approval) {
-				result.Approvals = append(result.Approvals, approval)
-			}
-		}
-	}
-}
-
-// start returns a host as if it were started, which reads its settings once for the run.
-func (r *run) start(h *host.Host) host.Start {
-	if _, known := r.starts[h]; !known {
-		r.starts[h] = r.machine.Start(h, r.env, r.startDir())
-	}
-	return r.starts[h]
-}
-
-// startDir is where a host is taken to be started: in the project or, for a global run, in the working directory.
-func (r *run) startDir() string {
-	if r.Global {
-		return r.machine.Cwd
-	}
-	return r.scope.Root
-}
-
-// hiddenFiles names the files that some host stops reading because the run makes another.
-func (r *run) hiddenFiles(changes []plan.Change) []string {
-	var notes []string
-	for _, c := range changes {
-		if c.Before.Exists || slices.Equal(c.Hosts, []string{host.OpenCode}) && strings.HasPrefix(c.Path, opencode.Dir+"/") {
-			continue
-		}
-		for _, h := range host.All() {
-			for _, hidden := range h.HiddenBy(r.env, c.Path) {
-				if r.machine.Exists(resolve(r.scope.Root, hidden)) && r.isInUse(h) {
-					notes = append(notes, fmt.Sprintf("with %s there, %s no longer reads your %s; move what you need from it", c.Path, h.Title, hidden))
-				}
-			}
-		}
-	}
-	return notes
-}
-
-func (r *run) isInUse(h *host.Host) bool {
-	return slices.Contains(detectIn(r.machine, r.scope, false), h) || slices.Contains(detectIn(r.machine, r.scope, true), h)
-}
-
 // ErrUnsuited is in the error for a named host that would get nothing of a generator, or cannot express one of its values.
 var ErrUnsuited = errors.New("the host does not suit the generator")
 
 type unsuited struct{ error }
 
 func (u unsuited) Unwrap() []error { return []error{u.error, ErrUnsuited} }
+
+// chooseHosts gives a task the hosts that were asked for, and those that its unit has.
+func (r *run) chooseHosts(t *task, unit Unit) error {
+	g := t.generator
+	asked, err := r.choose(unit.Hosts)
+	if err != nil {
+		return err
+	}
+	for _, h := range asked {
+		if h.named && !g.IsFor(h.Host) && !unit.inherits {
+			return notFor(g, h.Host)
+		}
+	}
+	t.hosts = asked
+	if unit.Hosts == nil || r.action == installing && unit.declared == nil {
+		own, err := r.ownHosts(t)
+		if err != nil {
+			return err
+		}
+		t.hosts = sorted(slices.Concat(own, asked))
+	}
+	switch {
+	case t.hosts != nil:
+	case g.IsBuiltin() || g.Format() == 1:
+		t.hosts = []chosen{r.openCode()}
+		t.byDefault = true
+	case r.action != installing && len(detect(r.machine, r.scope)) == 0:
+		t.hosts = []chosen{r.firstHostOf(g)} // it is not installed, and that is the answer on any host
+	default:
+		t.hosts, err = r.choose([]string{Detected})
+	}
+	return err
+}
+
+func notFor(g *generate.Generator, h *host.Host) error {
+	var others []string
+	for _, other := range host.All() {
+		if g.IsFor(other) {
+			others = append(others, other.Title)
+		}
+	}
+	if len(others) == 1 {
+		return usageError("%s is for %s only, and has nothing for %s", g.Name, others[0], h.Title)
+	}
+	return usageError("%s has nothing for %s", g.Name, h.Title)
+}
+
+func (r *run) ownHosts(t *task) ([]chosen, error) {
+	var own []chosen
+	for _, name := range t.record.Hosts {
+		h, err := r.hostInLock(name)
+		if err != nil {
+			return nil, err
+		}
+		own = append(own, chosen{h, true})
+	}
+	if t.generator != nil && r.inOpenCode(t.generator, t.Instance).Present() {
+		own = append(own, r.openCode())
+	}
+	return own, nil
+}
+
+func (r *run) openCode() chosen {
+	h, _ := host.Named(host.OpenCode) // it is built in
+	r.include(h)
+	return chosen{h, true}
+}
+
+// firstHostOf returns OpenCode or, if a generator has nothing for that, the first host that it has something for.
+func (r *run) firstHostOf(g *generate.Generator) chosen {
+	candidates := append([]*host.Host{r.openCode().Host}, host.All()...)
+	return chosen{candidates[max(0, slices.IndexFunc(candidates, g.IsFor))], true}
+}
+
+func (r *run) target(hosts []chosen) generate.Target {
+	target := generate.Target{Scope: r.scope, Env: r.env}
+	for _, h := range hosts {
+		r.include(h.Host)
+		target.Hosts = append(target.Hosts, h.Host)
+	}
+	return target
+}

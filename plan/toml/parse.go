@@ -148,7 +148,8 @@ func (b *builder) follow(table *item, expression *unstable.Node, made form, head
 		switch {
 		case next == nil:
 			var err error
-			if next, err = b.add(table, key, jsonc.Object, made, head); err != nil {
+			next, err = b.add(table, key, jsonc.Object, made, head)
+			if err != nil {
 				return nil, nil, err
 			}
 		case next.form == inline, made == dotted && next.form != dotted:
@@ -178,7 +179,8 @@ func (b *builder) header(expression *unstable.Node) (*item, error) {
 		kind, form = jsonc.Array, tableArray
 	}
 	if table == nil {
-		if table, err = b.add(parent, key, kind, form, head); err != nil {
+		table, err = b.add(parent, key, kind, form, head)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -186,7 +188,8 @@ func (b *builder) header(expression *unstable.Node) (*item, error) {
 		return nil, text.ErrorAt(b.src, head, definedTwice)
 	}
 	if form == tableArray {
-		if table, err = b.add(table, "", jsonc.Object, headed, head); err != nil {
+		table, err = b.add(table, "", jsonc.Object, headed, head)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -223,7 +226,8 @@ func (b *builder) value(parent *item, key string, n *unstable.Node, head, start 
 		return it, nil
 	case jsonc.Scalar:
 		var valid bool
-		if it.Text, valid = scalarText(n.Kind, b.src[start:it.end]); !valid {
+		it.Text, valid = scalarText(n.Kind, b.src[start:it.end])
+		if !valid {
 			return nil, text.ErrorAt(b.src, start, "this number or date is malformed or out of range")
 		}
 		return it, nil

@@ -49,10 +49,13 @@ func (p path) to(next step) path { return append(slices.Clip(p), next) }
 func (d *Doc) at(p path) *item {
 	it := d.root
 	for _, s := range p {
-		if it.Kind == jsonc.Array {
-			it = it.items[s.index]
-		} else if it = it.member(s.key); it == nil {
+		switch {
+		case it == nil:
 			return nil
+		case it.Kind == jsonc.Array:
+			it = it.items[s.index]
+		default:
+			it = it.member(s.key)
 		}
 	}
 	return it
