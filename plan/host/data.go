@@ -11,9 +11,9 @@ import (
 //
 // A path is relative to the project, or starts with {name} for one of the Roots.
 type data struct {
-	Title   string
-	Aliases []string
-	Ran     string
+	Title   string   // its name in messages
+	Aliases []string // further names for --host
+	Ran     string   // the version of the real program that a test runs, if any
 
 	// Roots gives each global folder or file a list of places, of which the first that applies counts.
 	// A place starts with ~ or with $VARIABLE, and applies if that is set. "linux:", "darwin:" or "windows:" limits it to a platform.
@@ -51,6 +51,7 @@ type configFiles struct {
 	// OnlyLast means that of the files that exist, the host reads just the last.
 	OnlyLast bool
 	// Rejects lists what JSON may not have here, and Unsure what the host's docs leave open.
+	// Each is "comments", "trailing commas", "a BOM" or "no value". A file whose name ends in .toml is TOML, and has none.
 	Rejects, Unsure []jsonc.Liberty
 	// Live marks a file in which the host keeps its own state. It may be large, is locked by making FILE.lock, and changes all the time.
 	Live bool
@@ -59,7 +60,7 @@ type configFiles struct {
 // servers says how a host keeps MCP servers.
 type servers struct {
 	scoped[*configFiles]
-	In string // the key of their container
+	In []string // the keys that lead to their container
 
 	// Forms are the shapes of an entry. All are read, and the first for each transport is written.
 	Forms []form
@@ -103,11 +104,12 @@ type instructions struct {
 	Limit int
 }
 
-// hooks says how a host runs a command at some event.
+// hooks says how a host runs a command at some event. Its files must have the shape {"hooks": {EVENT: [HANDLER]}}, and its
+// scripts must be called as docs/writing-a-generator.md says under Hooks, or command-gate would block nothing.
 type hooks struct {
 	scoped[*configFiles]
 	Local string // the one of a project's files that is for this machine only
-	// Events gives the host's own name and matcher for each neutral event.
+	// Events gives the host's own name and matcher for each neutral event, of which there is one: before-shell.
 	Events map[string]struct{ Name, Matcher string }
 	// Handler is one hook, with <command> for its shell line and <matcher>. Grouped wraps it in {matcher, hooks: [...]}.
 	Handler fields
@@ -119,7 +121,8 @@ type hooks struct {
 	AlsoRuns string
 }
 
-// form is one shape of a server's entry. Each of its fields is a constant, or one of the parts that form.go lists.
+// form is one shape of a server's entry, for the transport stdio, http or sse. Each of its fields is a constant, or a part
+// of the server such as <command>, <args>, <command and args>, <env>, <url> or <headers>. The top of form.go has them all.
 type form struct {
 	Transport Transport
 	Fields    fields
@@ -149,9 +152,9 @@ type setting struct {
 
 // approval is a step that the host wants from its user before it loads something.
 type approval struct {
-	For       []string // kinds of entry
-	Global    bool     // it is needed for global entries too
-	How       string
+	For       []string  // mcp, hook or both
+	Global    bool      // it is needed for global entries too
+	How       string    // what the user must do; <name> stands for a server's
 	GivenBy   []setting // any one of them; with none, petgen cannot tell
 	RefusedBy []setting // any one of these beats them
 }

@@ -117,3 +117,11 @@ func placeTable(t *testing.T) string {
 	}
 	return table
 }
+
+func TestTheReadmeCountsTheHosts(t *testing.T) {
+	readme, err := os.ReadFile("../../README.md")
+	testkit.Must(t, err)
+	if count := fmt.Sprint(len(All()), " coding agents"); !strings.Contains(string(readme), count) {
+		t.Errorf("README.md should say %q", count)
+	}
+}
