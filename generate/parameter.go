@@ -2,6 +2,7 @@ package generate
 
 import (
 	"fmt"
+	"maps"
 	"path"
 	"regexp"
 	"slices"
@@ -97,6 +98,15 @@ func (e *UsageError) Error() string { return e.Message }
 // Clearable reports whether the parameter may have no value, so that a --no- flag makes sense.
 func (p *Parameter) Clearable() bool {
 	return (p.Type == Text || p.Type == Choice || p.Type == ID || p.Type == Secret) && !p.Required && p.Default == nil
+}
+
+// Condition returns the flags that the parameter applies only with, or "".
+func (p *Parameter) Condition() string {
+	var flags []string
+	for _, name := range slices.Sorted(maps.Keys(p.when)) {
+		flags = append(flags, "--"+name+" "+p.when.One(name))
+	}
+	return strings.Join(flags, " ")
 }
 
 // Accepts describes the values that the parameter takes.

@@ -91,10 +91,8 @@ func (r *resolver) note(format string, args ...any) {
 func (r *resolver) choose(p *Parameter) error {
 	switch {
 	case !holds(p.when, r.values):
-		for name := range p.when {
-			if r.given(p.Name) && r.values.One(name) != p.when.One(name) {
-				return &UsageError{Message: fmt.Sprintf("--%s applies only with --%s %s", p.Name, name, p.when.One(name))}
-			}
+		if r.given(p.Name) {
+			return &UsageError{Message: fmt.Sprintf("--%s applies only with %s", p.Name, p.Condition())}
 		}
 	case p.Type == Version && r.flags.One(p.Name) == Latest:
 		version, _, err := r.outside.published(p.Package)

@@ -94,7 +94,7 @@ func (u *Unit) noteUnrecognised() {
 // noteLeftBehind tells of what stops working now that a piece is gone.
 func (u *Unit) noteLeftBehind(p Piece) {
 	if o := u.inEffect(p); o != nil {
-		u.notes = append(u.notes, fmt.Sprintf("%s: %s stays, since it was there before petgen; --force removes it", text.Position(o.path, o.line), p.describe(*o)))
+		u.notes = append(u.notes, fmt.Sprintf("%s: %s stays, since no lock says that petgen wrote it; --force removes it", text.Position(o.path, o.line), p.describe(*o)))
 	}
 	if u.has(p) {
 		return

@@ -62,7 +62,7 @@ func TestAPieceThatWasThereAlreadyStays(t *testing.T) {
 	before := w.files()
 	w.run("generate ./g host=claude host=codex")
 	w.expectStatus("./g", plan.Installed)
-	expectText(t, w.run("remove ./g").allNotes(), `.mcp.json:1: "mcpServers.g" stays, since it was there before petgen`, true)
+	expectText(t, w.run("remove ./g").allNotes(), `.mcp.json:1: "mcpServers.g" stays, since no lock says that petgen wrote it`, true)
 	w.files().Expect(t, before, "after remove")
 
 	w.run("generate ./g host=claude")

@@ -208,11 +208,12 @@ func (t *task) parametersToStore(onDisk plan.Values) plan.Values {
 	return stored
 }
 
-// afterRemoval keeps the pieces of the other hosts, and the edited ones that were left, so that --force can still find those.
+// afterRemoval keeps the pieces of the other hosts, and the edited or missed ones, so that a later run can still find those.
 func (r *run) afterRemoval(t *task) lockfile.Unit {
 	unit := t.record
 	unit.Pieces, unit.Hosts = nil, nil
 	left := slices.DeleteFunc(slices.Clone(t.unit.Pieces()), func(p plan.Piece) bool { return !t.unit.Edited(p) })
+	left = append(left, t.missed...)
 	for _, stored := range t.record.Pieces {
 		stored.Hosts = slices.DeleteFunc(slices.Clone(stored.Hosts), func(name string) bool {
 			return t.covers(name) && !slices.ContainsFunc(left, func(p plan.Piece) bool { return p.Host == name && reflect.DeepEqual(p.Site, stored.Site) })

@@ -62,6 +62,21 @@ func (r *run) lockedTask(ctx context.Context, unit Unit, stored lockfile.Unit) (
 	return []*task{t}, err
 }
 
+// LoadInstalled returns the generator that the lock of the options' scope has under a name.
+func (in *Installer) LoadInstalled(ctx context.Context, options Options, name string) (*generate.Generator, error) {
+	r, err := in.look(ctx, options, (*run).readLock)
+	if err != nil {
+		return nil, err
+	}
+	r.request = request{action: installing, Options: options} // so that a repository may be fetched
+	for _, key := range slices.Sorted(maps.Keys(r.lock)) {
+		if r.lock[key].Generator == name {
+			return r.loadLocked(ctx, r.lock[key])
+		}
+	}
+	return nil, fmt.Errorf("%w named %s is installed here", ErrNoGenerator, name)
+}
+
 // loadLocked returns a unit's generator, if its source is at hand and still gives that unit. Only an install may fetch it.
 func (r *run) loadLocked(ctx context.Context, stored lockfile.Unit) (*generate.Generator, error) {
 	inProject := isPath(stored.Source) && filepath.IsLocal(stored.Source) && !r.Global

@@ -124,3 +124,23 @@ func (r *run) noteFound(t *task) {
 		}
 	}
 }
+
+// noteMissed marks the pieces that a global removal does not find. The lock holds no home path, so they may stand in a folder
+// that a variable named when they were installed. They stay in the lock, or nothing could take them out later.
+func (r *run) noteMissed(t *task) {
+	if !r.Global || r.action != removing || r.Force {
+		return
+	}
+	var hosts []string
+	for _, p := range t.unit.Pieces() {
+		if p.Memory == nil || p.Memory.Found || t.unit.Stands(p) || t.unit.Edited(p) {
+			continue
+		}
+		t.missed = append(t.missed, p)
+		if !slices.Contains(hosts, p.Host) {
+			hosts = append(hosts, p.Host)
+			t.Notes = append(t.Notes, fmt.Sprintf("%s is not in %s, and so stays in the lock. If it was installed while a variable moved "+
+				"that host's folder, set the variable and run again; --force forgets it", p.Name, r.shown(p.Path())))
+		}
+	}
+}

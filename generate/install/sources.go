@@ -21,7 +21,7 @@ func isPath(name string) bool {
 	return !gitsource.Is(name) && (strings.ContainsAny(name, `/\`) || strings.HasPrefix(name, "."))
 }
 
-// ErrNoGenerator is in the error of Load for a folder that is not there.
+// ErrNoGenerator is in the error of Load for a folder that is not there, and of LoadInstalled for such a name.
 var ErrNoGenerator = errors.New("no generator")
 
 // Load returns what a source holds: a built-in generator, a folder, git+URL[#REF[:FOLDER]] or github:OWNER/REPO[#REF[:FOLDER]].

@@ -35,6 +35,7 @@ type task struct {
 	installed, values plan.Values
 	pieces            []plan.Piece
 	excused           []plan.Piece // see excuse
+	missed            []plan.Piece // see noteMissed
 	unit              *plan.Unit
 	found             map[string]bool // by address; see noteFound
 }
@@ -138,6 +139,7 @@ func (t *task) skip(pieces []plan.Piece, skips []generate.Skip) ([]plan.Piece, e
 // judge classifies a task, and says what would stop it. It edits nothing.
 func (r *run) judge(ctx context.Context, t *task) error {
 	r.excuse(t)
+	r.noteMissed(t)
 	t.Findings = t.unit.Classify()
 	if err := t.unit.Err(); err != nil || r.action != installing {
 		return err

@@ -98,24 +98,42 @@ func (l *line) useGenerator(name string) (err error) {
 	}
 	err = l.s.load(l.command.Name, name)
 	_, isUnknown := errors.AsType[*generate.UsageError](err)
-	var flags []cli.Flag
 	switch {
 	case err == nil:
-		flags = parameterFlags(l.command, l.s.generator)
-	case l.command.Name != previewCommand && l.command.Name != testCommand && (isUnknown && !gitsource.Is(name) || errors.Is(err, install.ErrNoGenerator)):
-		// The lock may know it, and which lock that is depends on flags that are still to come.
+		l.addParameters(parameterFlags(l.command, l.s.generator))
+	case isUnknown && !gitsource.Is(name) || errors.Is(err, install.ErrNoGenerator):
+		// The lock may know it, even if its source is gone.
 		l.s.unloaded = err
-		flags = []cli.Flag{&cli.StringFlag{Name: "name", Usage: "the instance", Category: parameterCategory}}
+		l.addParameters([]cli.Flag{&cli.StringFlag{Name: "name", Usage: "the instance", Category: parameterCategory}})
 	default:
 		return err
 	}
+	if l.command.Name == previewCommand || l.command.Name == testCommand {
+		return l.needGenerator()
+	}
+	return nil
+}
+
+// needGenerator is for a line that cannot do with just a unit's name.
+func (l *line) needGenerator() error {
+	if l.s.unloaded == nil || gitsource.Is(l.s.generatorArg) {
+		return nil
+	}
+	if err := l.s.loadInstalled(); err != nil {
+		return err
+	}
+	l.command.Flags = slices.DeleteFunc(l.command.Flags, isParameterFlag)
+	l.addParameters(parameterFlags(l.command, l.s.generator))
+	return nil
+}
+
+func (l *line) addParameters(flags []cli.Flag) {
 	// A parameter may be older than a flag of petgen's own, and then keeps the name.
 	own := slices.DeleteFunc(l.command.Flags, func(flag cli.Flag) bool {
 		return slices.ContainsFunc(flags, func(parameter cli.Flag) bool { return parameter.Names()[0] == flag.Names()[0] })
 	})
 	l.command.Flags = slices.Concat(flags, own)
 	l.learn(flags)
-	return nil
 }
 
 // flag takes one flag, and its value from rest if it needs one.
@@ -130,7 +148,7 @@ func (l *line) flag(word string, rest []string) ([]string, error) {
 		return rest, l.word("version")
 	}
 	if l.known[name] == nil {
-		if err := l.useDefaultGenerator(); err != nil {
+		if err := cmp.Or(l.useDefaultGenerator(), l.needGenerator()); err != nil {
 			return nil, err
 		}
 	}
@@ -148,11 +166,8 @@ func (l *line) flag(word string, rest []string) ([]string, error) {
 }
 
 func (l *line) unknown(flag string) error {
-	if l.s.unloaded != nil && !gitsource.Is(l.s.generatorArg) {
-		return l.s.unloaded
-	}
 	help := commandLine(append(slices.Clone(l.path), "--help")...)
-	if l.s.generator != nil {
+	if l.s.generator != nil && l.known[strings.TrimLeft(flag, "-")] == nil {
 		return usageError("%s is no flag of %s %s; a generator's flags follow its name, and %s lists them", flag, l.path[0], l.s.generator.Name, help)
 	}
 	if l.command != nil && strings.HasSuffix(l.command.ArgsUsage, takesProgram) {
@@ -165,8 +180,10 @@ func (l *line) finish() ([]string, error) {
 	if err := l.useDefaultGenerator(); err != nil {
 		return nil, err
 	}
-	if l.help && l.s.unloaded != nil {
-		return nil, l.s.unloaded
+	if l.help {
+		if err := l.needGenerator(); err != nil {
+			return nil, err
+		}
 	}
 	if l.help || len(l.s.args) == 0 {
 		l.s.json = false

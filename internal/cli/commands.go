@@ -77,7 +77,7 @@ func (s *session) commands() ([]*cli.Command, []cli.Flag) {
 			command("sync", "", "make the agents match petgen.jsonc", s.sync, update, yes, dryRun, check, force, global, follow, recursive),
 			command("init", "", "write petgen.jsonc from what is installed", s.init, host, dryRun, force, global, follow),
 			command("undo", "", "take back the last run", s.undo, list, dryRun, force, global, follow),
-			command("doctor", takesGenerator, "check that an agent will really load its config", s.doctor, host, probe),
+			command("doctor", takesGenerator, "check that an agent will really load its project and global config", s.doctor, host, probe),
 			mcp,
 			command("hosts", "", "show the agents that petgen knows, and which are in use", s.hosts, global),
 			command("list", "", "show the built-in generators and their parameters", s.list),

@@ -58,6 +58,12 @@ func describe(p *generate.Parameter) string {
 	if p.Type == generate.Choice {
 		details = append(details, p.Accepts())
 	}
+	if p.Condition() != "" {
+		details = append(details, "only with "+p.Condition())
+	}
+	if p.Required && p.Type != generate.Workspace { // which is looked for
+		details = append(details, "needed the first time")
+	}
 	if p.Repeat {
 		details = append(details, "repeatable")
 	}
@@ -67,7 +73,7 @@ func describe(p *generate.Parameter) string {
 	if details == nil {
 		return p.Help
 	}
-	return p.Help + " (" + strings.Join(details, "; ") + ")"
+	return strings.TrimSpace(p.Help + " (" + strings.Join(details, "; ") + ")")
 }
 
 // options reads petgen's own flags. The installer validates them.

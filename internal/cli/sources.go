@@ -14,6 +14,7 @@ import (
 	"golang.org/x/term"
 
 	"petgen/fsguard"
+	"petgen/generate"
 	"petgen/generate/install"
 	"petgen/internal/gitsource"
 	"petgen/plan"
@@ -23,7 +24,7 @@ import (
 func (s *session) load(command, name string) error {
 	s.generatorArg = name
 	ctx := context.Background()
-	opts := install.Options{Fetching: s.fetching}
+	var opts install.Options
 	if gitsource.Is(name) {
 		// Each project's lock has a pin of its own, and all that a removal needs.
 		inEachProject := (command == generateCommand || command == statusCommand) && s.peekSwitch("recursive") && !s.peekSwitch("update")
@@ -31,8 +32,7 @@ func (s *session) load(command, name string) error {
 			return install.ErrNoGenerator
 		}
 		ctx = s.signals()
-		opts.Dir = last(s.peek(true, "dir", "cwd", "C"))
-		opts.Global, opts.FollowSymlinks, opts.Update = s.peekSwitch("global"), s.peekSwitch("follow-symlinks"), s.peekSwitch("update")
+		opts = s.peekOptions()
 	}
 	all, err := s.installer.Load(ctx, opts, name)
 	if err != nil {
@@ -40,6 +40,32 @@ func (s *session) load(command, name string) error {
 	}
 	s.generators, s.generator = all, all[0]
 	return nil
+}
+
+// loadInstalled takes a generator that was named only as the lock has it. Most lines can do without, and then need no source.
+func (s *session) loadInstalled() error {
+	if s.peekSwitch("recursive") {
+		return s.unloaded // each project has a lock of its own
+	}
+	g, err := s.installer.LoadInstalled(s.signals(), s.peekOptions(), s.generatorArg)
+	if errors.Is(err, install.ErrNoGenerator) {
+		return s.unloaded
+	}
+	if err == nil {
+		s.generators, s.generator, s.unloaded = []*generate.Generator{g}, g, nil
+	}
+	return err
+}
+
+// peekOptions returns those that say which lock and which commit a source is taken from.
+func (s *session) peekOptions() install.Options {
+	return install.Options{
+		Dir:            last(s.peek(true, "dir", "cwd", "C")),
+		Global:         s.peekSwitch("global"),
+		FollowSymlinks: s.peekSwitch("follow-symlinks"),
+		Update:         s.peekSwitch("update"),
+		Fetching:       s.fetching,
+	}
 }
 
 // pickSkills narrows a source of skills to those that --skill names.

@@ -26,7 +26,7 @@ func (v outcomeView) printTeam(t terminal) {
 		t.out.line("Not as petgen.jsonc says%s:", where)
 		t.out.table("  ", v.driftRows())
 	case v.command == initCommand:
-		t.out.line("Wrote %s. Declare what the team needs there; `petgen sync` then installs it.", t.shown(v.Root, v.Changes[0].Path))
+		t.out.line("Wrote %s. Declare what the team needs there, and run `petgen sync` before you commit.", t.shown(v.Root, v.Changes[0].Path))
 	default:
 		t.out.line("Synced%s:", where)
 		t.out.table("  ", v.hostRows())

@@ -181,7 +181,7 @@ func (v *testsView) rows() [][]string {
 			continue
 		}
 		if count > 1 {
-			test.Name += fmt.Sprintf(", and %d more", count-1)
+			test.Name += fmt.Sprintf(", and %d more like it", count-1)
 		}
 		rows = append(rows, []string{test.Status, test.Name, test.Message})
 	}

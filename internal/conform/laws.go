@@ -47,6 +47,9 @@ func WithRequired(g *generate.Generator, flags plan.Values) (plan.Values, error)
 			return nil, p.Missing()
 		}
 		complete[p.Name] = []string{Sample(p)}
+		if _, _, err := g.Resolve(complete, nil, generate.Outside{}); err != nil {
+			delete(complete, p.Name) // it applies only with other values
+		}
 	}
 	return complete, nil
 }

@@ -133,7 +133,7 @@ func (x HostExam) checkServer(l launch, awaitsApproval bool) Check {
 		checked = "its program is there, and was not started"
 	}
 	if awaitsApproval {
-		return l.check(Warn, "it may wait for an approval; "+checked, "see the approval below")
+		return l.check(Warn, "it may wait for an approval; "+checked, "see the line named approval")
 	}
 	return l.check(OK, "in effect; "+checked, "")
 }

@@ -167,7 +167,7 @@ func (x HostExam) checkNamesake(u Installed, p plan.Piece) []Check {
 func (x HostExam) checkHook(u Installed, p plan.Piece) []Check {
 	checks := approvalChecks(x.start.Approvals("hook", "", !u.Global))
 	if checks != nil {
-		checks = append([]Check{{Verdict: Warn, Message: "it may wait for an approval", Fix: "see the approval below"}}, checks...)
+		checks = append([]Check{{Verdict: Warn, Message: "it may wait for an approval", Fix: "see the line named approval"}}, checks...)
 	}
 	for _, other := range u.Pieces {
 		if !u.Global && other.Site.Among == host.AmongHooks && other.Site.Key == p.Site.Key && x.start.AlsoRunsHooksOf(other.Host) {
