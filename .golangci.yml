@@ -1,7 +1,7 @@
 version: "2"
 
 run:
-  build-tags: [hosts, released, stress]
+  build-tags: [hosts, released, stress, wine]
 
 linters:
   enable: [copyloopvar, depguard, errorlint, forbidigo, gocritic, nilerr, nolintlint, revive, unconvert, unparam, usestdlibvars]
@@ -25,8 +25,12 @@ linters:
       rules:
         speech:
           list-mode: strict
-          files: ["**/speech/*.go", "**/templates/*.go", "**/internal/text/*.go", "**/internal/safepath/*.go", "**/internal/proc/*.go", "!$test"]
+          files: ["**/speech/*.go", "**/templates/*.go", "**/internal/text/*.go", "**/internal/safepath/*.go", "**/internal/filetype/*.go", "!$test"]
           allow: [$gostd]
+        platform:
+          list-mode: strict
+          files: ["**/internal/proc/*.go", "**/internal/realpath/*.go", "!$test"]
+          allow: [$gostd, petgen/internal/filetype, golang.org/x/sys]
         jsonc:
           list-mode: strict
           files: ["**/plan/jsonc/*.go", "!$test"]
@@ -50,8 +54,8 @@ linters:
         generate:
           list-mode: strict
           files: ["**/generate/*.go", "!$test"]
-          allow: [$gostd, petgen/internal/safepath, petgen/internal/text, petgen/plan, petgen/speech, petgen/templates, github.com/Masterminds/,
-            go.yaml.in/yaml/v3]
+          allow: [$gostd, petgen/internal/filetype, petgen/internal/safepath, petgen/internal/text, petgen/plan, petgen/speech, petgen/templates,
+            github.com/Masterminds/, go.yaml.in/yaml/v3]
         pure:
           files: ["**/plan/**", "**/generate/*.go", "**/speech/*.go", "!$test"]
           deny:
@@ -61,7 +65,8 @@ linters:
         fsguard:
           list-mode: strict
           files: ["**/fsguard/*.go", "!$test"]
-          allow: [$gostd, petgen/internal/safepath, petgen/internal/text, github.com/spf13/afero, golang.org/x/sys]
+          allow: [$gostd, petgen/internal/filetype, petgen/internal/realpath, petgen/internal/safepath, petgen/internal/text,
+            github.com/spf13/afero, golang.org/x/sys]
         install:
           files: ["**/generate/install/*.go", "**/internal/doctor/*.go", "**/internal/npm/*.go", "!$test"]
           deny:

@@ -11,6 +11,9 @@ import (
 	"path/filepath"
 
 	"github.com/spf13/afero"
+
+	"petgen/internal/filetype"
+	"petgen/internal/realpath"
 )
 
 // Options changes how a Guard treats its root.
@@ -64,7 +67,7 @@ func (g *Guard) open() error {
 		g.fs = afero.NewReadOnlyFs(afero.NewMemMapFs())
 		return nil
 	}
-	if err == nil && isLink(info) {
+	if err == nil && filetype.IsLink(info) {
 		g.root, info, err = g.follow(g.root, g.root)
 	}
 	if err != nil {
@@ -80,7 +83,7 @@ func (g *Guard) open() error {
 	}
 	if g.options.FollowSymlinks {
 		// A link's target has no link left in its path. The root must have none either, or one file would have two real paths.
-		g.root, err = filepath.EvalSymlinks(g.root)
+		g.root, err = realpath.Of(g.root)
 		if err != nil {
 			return err
 		}

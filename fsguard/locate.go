@@ -10,6 +10,8 @@ import (
 
 	"github.com/spf13/afero"
 
+	"petgen/internal/filetype"
+	"petgen/internal/realpath"
 	"petgen/internal/safepath"
 )
 
@@ -54,11 +56,11 @@ func (g *Guard) locate(path string) (site, error) {
 			return site{}, plain(err)
 		}
 		s.info = info
-		if isLink(info) && g.isAboveARoot(path) && way == part {
+		if filetype.IsLink(info) && g.isAboveARoot(path) && way == part {
 			s.link = true // it is not ours to make or remove
 			return s, nil
 		}
-		if !isLink(info) {
+		if !filetype.IsLink(info) {
 			continue
 		}
 		shown := before + strings.Join(parts[:i+1], "/")
@@ -83,7 +85,7 @@ func (g *Guard) follow(link, shown string) (string, fs.FileInfo, error) {
 	if !g.options.FollowSymlinks {
 		return "", nil, fmt.Errorf("%s %w to %s; pass --follow-symlinks to work on its target", shown, ErrSymlink, written)
 	}
-	target, err := filepath.EvalSymlinks(link)
+	target, err := realpath.Of(link)
 	if err != nil {
 		return "", nil, fmt.Errorf("%s is a symlink to %s, which leads nowhere; create that, or delete the link", shown, written)
 	}
@@ -109,9 +111,6 @@ func lstat(fsys afero.Fs, name string) (fs.FileInfo, error) {
 	}
 	return fsys.Stat(name)
 }
-
-// isLink counts Windows junctions too, which Go reports as irregular.
-func isLink(info fs.FileInfo) bool { return info.Mode()&(fs.ModeSymlink|fs.ModeIrregular) != 0 }
 
 // plain drops the system call and the internal name from an error; callers name the user's file.
 func plain(err error) error {

@@ -12,6 +12,8 @@ import (
 	"syscall"
 
 	"github.com/spf13/afero"
+
+	"petgen/internal/filetype"
 )
 
 const (
@@ -79,7 +81,7 @@ func (s site) read(limit int) (State, error) {
 	switch {
 	case s.info == nil:
 		return State{}, nil
-	case !s.info.Mode().IsRegular():
+	case !filetype.IsRegular(s.info):
 		return State{}, errors.New("not a regular file; move it away")
 	case s.info.Size() > int64(limit):
 		return State{}, tooLarge(limit)

@@ -11,6 +11,7 @@ import (
 	"strings"
 	"time"
 
+	"petgen/internal/realpath"
 	"petgen/internal/safepath"
 )
 
@@ -99,7 +100,7 @@ func (g *Guard) start(name string) (site, string, error) {
 		return s, rest, plain(err)
 	}
 	s.name = ""
-	s.real, err = filepath.EvalSymlinks(above)
+	s.real, err = realpath.Of(above)
 	if err != nil {
 		return s, rest, plain(err)
 	}
