@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"petgen/internal/filetype"
 	"petgen/internal/safepath"
 )
 
@@ -72,13 +73,14 @@ func (f *fsFolder) lstat(name string) (fs.FileInfo, error) {
 		return nil, err
 	}
 	i, found := slices.BinarySearchFunc(entries, path.Base(name), func(entry fs.DirEntry, name string) int { return strings.Compare(entry.Name(), name) })
-	switch {
-	case !found:
+	if !found {
 		return nil, fs.ErrNotExist
-	case entries[i].Type()&(fs.ModeSymlink|fs.ModeIrregular) != 0:
+	}
+	info, err := entries[i].Info()
+	if err == nil && filetype.IsLink(info) {
 		return nil, errors.New("a generator's files cannot be symlinks; copy it in")
 	}
-	return entries[i].Info()
+	return info, err
 }
 
 func (f *fsFolder) read(name string) (asset, error) {
@@ -88,7 +90,7 @@ func (f *fsFolder) read(name string) (asset, error) {
 	}
 	f.size += info.Size()
 	switch {
-	case !info.Mode().IsRegular():
+	case !filetype.IsRegular(info):
 		return asset{}, errors.New("not a regular file; move it away")
 	case info.Size() > maxFileSize:
 		return asset{}, errors.New("the file is larger than the limit of 1 MiB; make it smaller")
