@@ -24,6 +24,7 @@ import (
 	"petgen/generate"
 	"petgen/generate/install"
 	"petgen/internal/machine"
+	"petgen/internal/realpath"
 	"petgen/plan"
 )
 
@@ -92,7 +93,7 @@ func catchSignals() context.Context {
 func (s *session) run() error {
 	cwd, err := os.Getwd()
 	if err == nil {
-		cwd, err = filepath.EvalSymlinks(cwd)
+		cwd, err = realpath.Of(cwd)
 	}
 	if err != nil {
 		return fmt.Errorf("cannot find the working directory: %w", err)
