@@ -17,7 +17,7 @@ type osDisk struct{ afero.OsFs }
 var errSwapped = fmt.Errorf("it was replaced while being opened; %w", ErrOvertaken)
 
 func (*osDisk) Confine(root string) (afero.Fs, func() error, error) {
-	dir, err := openDir(root, os.Lstat, os.OpenRoot)
+	dir, err := openDir(root, os.Lstat, openRoot)
 	if err != nil {
 		return nil, nil, err
 	}

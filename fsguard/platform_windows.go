@@ -22,6 +22,16 @@ func (s site) lock() (release func() error, err error) {
 	if err != nil {
 		return nil, err
 	}
+	// While Windows deletes the last run's file, it denies access to that name. So a denial counts only if it lasts.
+	err = retryWhileHeld(func() (err error) {
+		release, err = openUnshared(name)
+		return err
+	})
+	return release, err
+}
+
+// openUnshared returns nil while another process has the file open.
+func openUnshared(name *uint16) (release func() error, err error) {
 	handle, err := windows.CreateFile(name, windows.GENERIC_READ|windows.DELETE, 0, nil, windows.OPEN_ALWAYS,
 		windows.FILE_FLAG_DELETE_ON_CLOSE|windows.FILE_FLAG_OPEN_REPARSE_POINT, 0)
 	if errors.Is(err, windows.ERROR_SHARING_VIOLATION) {

@@ -92,7 +92,7 @@ func (g *Guard) finish(ctx context.Context, r *record) error {
 		}
 	}
 	for i := 0; begun && i < len(waiting); i++ {
-		if err := g.finishFile(ctx, waiting[i]); err != nil {
+		if err := retryWhileHeld(func() error { return g.finishFile(ctx, waiting[i]) }); err != nil {
 			return text.InFile(waiting[i].Path, err)
 		}
 	}
@@ -112,7 +112,7 @@ func (g *Guard) finishFile(ctx context.Context, file entry) error {
 	case err != nil || state.hash() != file.Before:
 		return err
 	case file.After == "":
-		return s.remove()
+		return s.removeNow()
 	}
 	temps, err := s.temps()
 	for _, temp := range temps {

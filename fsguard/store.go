@@ -76,7 +76,8 @@ func (g *Guard) ensureIgnored(b *batch, want *access) error {
 }
 
 func (g *Guard) move(run stored, stage string) error {
-	return plain(g.fs.Rename(g.inStore(run.dir()).name, g.inStore(run.at(stage).dir()).name))
+	from, to := g.inStore(run.dir()), g.inStore(run.at(stage).dir())
+	return retryWhileHeld(func() error { return plain(g.fs.Rename(from.name, to.name)) })
 }
 
 // discard renames first, so that a half-deleted run is never taken for a whole one.
@@ -86,7 +87,8 @@ func (g *Guard) discard(run stored) error {
 			return err
 		}
 	}
-	return plain(g.fs.RemoveAll(g.inStore(run.at(discarded).dir()).name))
+	dir := g.inStore(run.at(discarded).dir())
+	return retryWhileHeld(func() error { return plain(g.fs.RemoveAll(dir.name)) })
 }
 
 func (g *Guard) prune(runs []stored) error {

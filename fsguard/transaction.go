@@ -38,7 +38,7 @@ func (t *transaction) run(ctx context.Context) error {
 		return err
 	}
 	for i, c := range t.changes {
-		if err := t.commit(i); err != nil {
+		if err := retryWhileHeld(func() error { return t.commit(i) }); err != nil {
 			return text.InFile(c.Path, err)
 		}
 	}
@@ -189,7 +189,7 @@ func (t *transaction) commit(i int) error {
 	}
 	switch {
 	case !c.After.Exists:
-		err = s.remove()
+		err = s.removeNow()
 	case t.temps[i].parent().real != s.parent().real:
 		err = errors.New("a symlink on the way to it changed while petgen was working; run again")
 	default:
@@ -198,7 +198,7 @@ func (t *transaction) commit(i int) error {
 	if err != nil {
 		return err
 	}
-	t.inverses = append(t.inverses, func() error { return t.restore(c, had) })
+	t.inverses = append(t.inverses, func() error { return retryWhileHeld(func() error { return t.restore(c, had) }) })
 	return s.parent().sync()
 }
 
@@ -209,13 +209,14 @@ func (t *transaction) restore(c Change, want *access) error {
 		return err
 	}
 	if !c.Before.Exists {
-		return s.remove()
+		return s.removeNow()
 	}
 	temp := s.temp()
 	if err := errors.Join(t.batch.create(temp, c.Before.Text, want), t.batch.flush()); err != nil {
 		return err
 	}
 	if err := s.fs.Rename(temp.name, s.name); err != nil {
+		_ = temp.remove() // the next run clears it if this fails too
 		return plain(err)
 	}
 	return s.parent().sync()

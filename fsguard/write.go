@@ -93,8 +93,11 @@ func (s site) tempPrefix() string { return "." + filepath.Base(s.name) + ".petge
 // temp returns a fresh name beside a file.
 func (s site) temp() site { return s.parent().child(s.tempPrefix() + rand.Text()[:10] + tempSuffix) }
 
-// remove succeeds if the file is gone already.
-func (s site) remove() error {
+// remove is removeNow, but waits for a program that holds the file.
+func (s site) remove() error { return retryWhileHeld(s.removeNow) }
+
+// removeNow succeeds if the file is gone already.
+func (s site) removeNow() error {
 	if err := s.fs.Remove(s.name); !errors.Is(err, fs.ErrNotExist) {
 		return plain(err)
 	}
@@ -113,7 +116,7 @@ func (s site) sync() error {
 	return err
 }
 
-// removeIfEmpty reports whether it removed the folder at path. A linked or mounted folder stays.
+// removeIfEmpty reports whether it removed the folder at path. A linked or mounted folder stays, and so does one in use.
 func (g *Guard) removeIfEmpty(path string) (bool, error) {
 	s, err := g.locate(path)
 	if err != nil || s.info == nil || s.link || !s.info.IsDir() {
@@ -122,8 +125,8 @@ func (g *Guard) removeIfEmpty(path string) (bool, error) {
 	if names, err := s.list(); err != nil || len(names) > 0 {
 		return false, err
 	}
-	err = s.remove()
-	if errors.Is(err, syscall.EBUSY) || errors.Is(err, fs.ErrExist) { // mounted, or filled just now
+	err = s.removeNow()
+	if errors.Is(err, syscall.EBUSY) || errors.Is(err, fs.ErrExist) || isHeld(err) { // mounted, filled just now, or in use
 		return false, nil
 	}
 	return err == nil, err
