@@ -111,7 +111,11 @@ func (c Command) start(ctx context.Context, stdin io.Reader) (*child, error) {
 		cmd.Stderr = &p.stderr
 	}
 	cmd.WaitDelay = time.Second // a child of the program's could hold stdin or stderr open
-	if err := cmd.Start(); err != nil {
+	err = quoteForBatch(cmd)
+	if err == nil {
+		err = cmd.Start()
+	}
+	if err != nil {
 		closeAll(stdout)
 		return nil, err
 	}
