@@ -53,7 +53,7 @@ func (b *bench) fidelity(folder string) {
 		}
 	}
 	b.countKept("of OpenCode", ofOpenCode,
-		func(string) (install, remove []string) { return b.petgenInstall(), []string{b.petgen, "remove"} },
+		func(string) (install, remove []string) { return installBy(b.petgen), []string{b.petgen, "remove"} },
 		func(host string) (install, remove []string) {
 			return b.addMCPInstall(), []string{b.addMCP, "remove", "openpets", "-a", host, "-y"}
 		})

@@ -40,17 +40,17 @@ func (b *bench) limits() {
 	}
 	zeros := strings.Repeat("0,", mib/2-10)
 	b.measure("Refusal", b.rounds/8+1,
-		huge("opencode.jsonc", b.petgenInstall()),
+		huge("opencode.jsonc", installBy(b.petgen)),
 		huge(".codex/config.toml", addTo("codex")),
 		state,
-		huge("petgen.lock", b.petgenInstall()),
+		huge("petgen.lock", installBy(b.petgen)),
 		huge("petgen.jsonc", []string{b.petgen, "sync"}),
-		refusal("JSON, 900 KB of `[`", b.petgenInstall(), testkit.Tree{"opencode.jsonc": strings.Repeat("[", 900_000)}),
+		refusal("JSON, 900 KB of `[`", installBy(b.petgen), testkit.Tree{"opencode.jsonc": strings.Repeat("[", 900_000)}),
 		refusal("TOML, 900 KB of `[`", addTo("codex"), testkit.Tree{".codex/config.toml": "a = " + strings.Repeat("[", 900_000)}),
 		refusal("TOML, 900 KB of `a.`", addTo("codex"), testkit.Tree{".codex/config.toml": strings.Repeat("a.", 450_000) + "a = 1"}),
-		refusal("JSON of `0,` that the change takes past 1 MiB", b.petgenInstall(), testkit.Tree{"opencode.jsonc": `{"a":[` + zeros + "0]}"}),
+		refusal("JSON of `0,` that the change takes past 1 MiB", installBy(b.petgen), testkit.Tree{"opencode.jsonc": `{"a":[` + zeros + "0]}"}),
 		refusal("TOML of `0,` that the change takes past 1 MiB", addTo("codex"), testkit.Tree{".codex/config.toml": "a = [" + zeros + "0]"}),
-		refusal("80,000 copies of an entry", b.petgenInstall(), testkit.Tree{"opencode.jsonc": `{"mcp":{` + strings.Repeat(`"openpets":0,`, 80_000) + "}}"}),
+		refusal("80,000 copies of an entry", installBy(b.petgen), testkit.Tree{"opencode.jsonc": `{"mcp":{` + strings.Repeat(`"openpets":0,`, 80_000) + "}}"}),
 		refusal("a template that asks indent for 8 GB", generate, generator(`"template": "t"`, testkit.Tree{"g/t": `{{ indent 8000000000 "x" }}`})),
 		refusal("a generator of 10,001 files", generate, generator(`"from": "files"`, manyFiles)),
 		refusal("a generator of 65 MiB", generate, generator(`"from": "files"`, largeFiles)))

@@ -46,8 +46,8 @@ func main() {
 	}
 }
 
-func (b *bench) petgenInstall() []string {
-	return []string{b.petgen, "generate", "--version", "0.0.0", "--pet", "fixer"}
+func installBy(petgen string) []string {
+	return []string{petgen, "generate", "--version", "0.0.0", "--pet", "fixer"}
 }
 
 func (b *bench) addMCPInstall() []string {

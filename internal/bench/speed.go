@@ -58,52 +58,57 @@ func (b *bench) measure(title string, rounds int, subjects ...subject) []float64
 	return medians
 }
 
-// withEarlier adds the first subject again, as run by the earlier petgen if there is one.
-func (b *bench) withEarlier(subjects ...subject) []subject {
-	if b.earlier == "" {
-		return subjects
-	}
-	again := subjects[0]
-	again.name += ", by the earlier petgen"
-	again.argv = append([]string{b.earlier}, again.argv[1:]...)
-	return append(subjects, again)
-}
+const byEarlier = ", by the earlier petgen"
 
 func (b *bench) install() {
 	fresh := b.onConfig(testkit.LargeConfig(12_000))
-	ms := b.measure("Install into a 12 KB config", b.rounds, b.withEarlier(
-		subject{name: "petgen", argv: b.petgenInstall(), prepare: fresh},
-		subject{name: "add-mcp", argv: b.addMCPInstall(), prepare: fresh},
-		subject{name: "petgen version", argv: []string{b.petgen, "version"}, prepare: fresh},
-		subject{name: "an empty Go program", argv: []string{b.empty}, prepare: fresh})...)
+	subjects := []subject{
+		{name: "petgen", argv: installBy(b.petgen), prepare: fresh},
+		{name: "add-mcp", argv: b.addMCPInstall(), prepare: fresh},
+		{name: "petgen version", argv: []string{b.petgen, "version"}, prepare: fresh},
+		{name: "an empty Go program", argv: []string{b.empty}, prepare: fresh},
+	}
+	if b.earlier != "" {
+		subjects = append(subjects, subject{name: "the same install" + byEarlier, argv: installBy(b.earlier), prepare: fresh})
+	}
+	ms := b.measure("Install into a 12 KB config", b.rounds, subjects...)
 	fmt.Printf("\npetgen is %.1f times as fast as add-mcp, and takes %.1f times as long as the empty program.\n", ms[1]/ms[0], ms[0]/ms[3])
 }
 
 func (b *bench) sizes() {
 	var subjects []subject
 	for _, kb := range []int{10, 100, 500, 1040} {
-		subjects = append(subjects, subject{name: fmt.Sprintf("%d KB", kb), argv: b.petgenInstall(), prepare: b.onConfig(testkit.LargeConfig(kb * 1000))})
+		subjects = append(subjects, subject{name: fmt.Sprintf("%d KB", kb), argv: installBy(b.petgen), prepare: b.onConfig(testkit.LargeConfig(kb * 1000))})
 	}
 	dense := `{"a":[` + strings.Repeat("0,", 520_000) + "0]}"
-	b.measure("Install, by size of config", b.rounds/4+1, append(subjects, subject{name: "1040 KB of `0,`", argv: b.petgenInstall(), prepare: b.onConfig(dense)})...)
+	b.measure("Install, by size of config", b.rounds/4+1, append(subjects, subject{name: "1040 KB of `0,`", argv: installBy(b.petgen), prepare: b.onConfig(dense)})...)
 }
 
 func (b *bench) manyProjects() {
+	subjects := b.overManyProjects(b.petgen, "")
+	if b.earlier != "" {
+		subjects = append(subjects, b.overManyProjects(b.earlier, byEarlier)...)
+	}
+	b.measure("1,000 projects of 12 KB", b.rounds/4+1, subjects...)
+}
+
+// overManyProjects gives a program projects of its own, since another release may word the instructions differently.
+func (b *bench) overManyProjects(program, suffix string) []subject {
 	files := testkit.Tree{}
 	for i := range 1000 {
 		files[fmt.Sprintf("group-%d/project-%d/opencode.jsonc", i/50, i)] = testkit.LargeConfig(12_000)
 	}
 	root := b.project(files)
 	for name := range files {
-		check(b.command(filepath.Join(root, filepath.Dir(name)), b.petgenInstall()...).Run())
+		check(b.command(filepath.Join(root, filepath.Dir(name)), installBy(program)...).Run())
 	}
-	same := func() string { return root }
-	upgrade, release := []string{b.petgen, "generate", "--recursive", "--version", ""}, 0
-	b.measure("1,000 projects of 12 KB", b.rounds/4+1, b.withEarlier(
-		subject{name: "status --recursive", argv: []string{b.petgen, "status", "--recursive", "--check"}, prepare: same},
-		subject{name: "upgrade of all", argv: upgrade, prepare: func() string {
+	upgrade, release := []string{program, "generate", "--recursive", "--version", ""}, 0
+	return []subject{
+		{name: "status --recursive" + suffix, argv: []string{program, "status", "--recursive", "--check"}, prepare: func() string { return root }},
+		{name: "upgrade of all" + suffix, argv: upgrade, prepare: func() string {
 			release++
 			upgrade[len(upgrade)-1] = fmt.Sprintf("1.0.%d", release)
 			return root
-		}})...)
+		}},
+	}
 }
