@@ -74,8 +74,14 @@ func (u *Unit) holderOfSecrets(p Piece) *occupant {
 	return effective(occupants)
 }
 
-// Pieces returns the unit's pieces, as Want completed them.
-func (u *Unit) Pieces() []Piece { return u.pieces }
+// Pieces returns a copy of the unit's pieces, as Want completed them.
+func (u *Unit) Pieces() []Piece {
+	pieces := slices.Clone(u.pieces)
+	for i := range pieces {
+		pieces[i].search = nil // or whoever keeps a piece would keep every parsed file of the snapshot
+	}
+	return pieces
+}
 
 // Installed returns the parameters that our pieces on disk were made with. The first piece that has one decides it.
 func (u *Unit) Installed() Values {

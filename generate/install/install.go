@@ -99,7 +99,7 @@ type Outcome struct {
 	Instance  string
 	Hosts     []string
 	Findings  []plan.Finding // the disk as the call leaves it
-	Pieces    []plan.Piece   // what the unit is made of
+	Pieces    []plan.Piece   // what the unit is made of; left out under Recursive to save memory, except by Sync
 	Changes   []plan.Change  // the run's changes to the files that this unit edited
 	Notes     []string
 	Err       error // why this unit was not carried out

@@ -212,7 +212,7 @@ func (t *task) parametersToStore(onDisk plan.Values) plan.Values {
 func (r *run) afterRemoval(t *task) lockfile.Unit {
 	unit := t.record
 	unit.Pieces, unit.Hosts = nil, nil
-	left := slices.DeleteFunc(slices.Clone(t.unit.Pieces()), func(p plan.Piece) bool { return !t.unit.Edited(p) })
+	left := slices.DeleteFunc(t.unit.Pieces(), func(p plan.Piece) bool { return !t.unit.Edited(p) })
 	left = append(left, t.missed...)
 	for _, stored := range t.record.Pieces {
 		stored.Hosts = slices.DeleteFunc(slices.Clone(stored.Hosts), func(name string) bool {

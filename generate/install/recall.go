@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"sync"
 
 	"petgen/internal/lockfile"
 	"petgen/plan"
@@ -45,17 +46,12 @@ func (r *run) recall(tasks []*task) error {
 	if err != nil {
 		return err
 	}
-	needed := map[string]bool{}
 	for _, t := range tasks {
 		if err := r.recallOne(t, held); err != nil {
 			return err
 		}
-		for _, p := range t.pieces {
-			if !p.Retired && r.action != removing && (t.generator == nil || t.generator.Format() > 1 || len(r.lock) > 0) {
-				needed[r.snapshot.Address(p)] = true
-			}
-		}
 	}
+	needed := sync.OnceValue(func() map[string]bool { return r.needed(tasks) }) // most runs have no piece that is to go
 	for _, t := range tasks {
 		t.unit.Want(slices.DeleteFunc(slices.Clone(t.pieces), func(p plan.Piece) bool {
 			if !p.Retired && r.action != removing || p.ByKey {
@@ -63,10 +59,23 @@ func (r *run) recall(tasks []*task) error {
 			}
 			address := r.snapshot.Address(p)
 			_, isHeld := held[address]
-			return isHeld || needed[address]
+			return isHeld || needed()[address]
 		}))
 	}
 	return nil
+}
+
+// needed returns the addresses of the pieces that the tasks want.
+func (r *run) needed(tasks []*task) map[string]bool {
+	needed := map[string]bool{}
+	for _, t := range tasks {
+		for _, p := range t.pieces {
+			if !p.Retired && r.action != removing && (t.generator == nil || t.generator.Format() > 1 || len(r.lock) > 0) {
+				needed[r.snapshot.Address(p)] = true
+			}
+		}
+	}
+	return needed
 }
 
 func (r *run) recallOne(t *task, held map[string]holder) error {

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"sync"
@@ -22,8 +23,8 @@ import (
 	"petgen/plan/opencode"
 )
 
-// workers is well above the number of cores, because a run mostly waits for fsync.
-const workers = 16
+// writers is well above the number of cores, because a run that writes mostly waits for fsync.
+const writers = 16
 
 var skipped = []string{"node_modules", ".git", safepath.Store, opencode.Dir}
 
@@ -42,7 +43,10 @@ func (in *Installer) runBelow(ctx context.Context, req request, root string, out
 		mu    sync.Mutex
 		done  int
 	)
-	group.SetLimit(workers)
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	if req.writes() {
+		group.SetLimit(writers)
+	}
 	for _, dir := range dirs {
 		if ctx.Err() != nil {
 			break

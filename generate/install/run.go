@@ -159,7 +159,9 @@ func (r *run) do(ctx context.Context) (Result, error) {
 	}
 	for _, t := range tasks {
 		t.Err = cmp.Or(t.Err, failure)
-		t.Pieces = slices.DeleteFunc(slices.Clone(t.unit.Pieces()), func(p plan.Piece) bool { return p.Retired })
+		if !r.Recursive || r.syncs {
+			t.Pieces = slices.DeleteFunc(t.unit.Pieces(), func(p plan.Piece) bool { return p.Retired })
+		}
 		for i, f := range t.Findings {
 			t.Findings[i].File = r.shown(f.File)
 			if !slices.Contains(t.Hosts, f.Host) {

@@ -161,8 +161,8 @@ func (r *run) excuse(t *task) {
 	isExcused := func(p plan.Piece) bool {
 		return p.Site.Local && p.Want != nil && !r.read(p.Prefer).Exists && !t.unit.Stands(p)
 	}
-	t.excused = slices.DeleteFunc(slices.Clone(t.unit.Pieces()), func(p plan.Piece) bool { return !isExcused(p) })
+	t.excused = slices.DeleteFunc(t.unit.Pieces(), func(p plan.Piece) bool { return !isExcused(p) })
 	if len(t.excused) > 0 {
-		t.unit.Want(slices.DeleteFunc(slices.Clone(t.unit.Pieces()), isExcused))
+		t.unit.Want(slices.DeleteFunc(t.unit.Pieces(), isExcused))
 	}
 }

@@ -97,7 +97,7 @@ func (s *session) runUnit(c *cli.Context, call installerCall) (view, error) {
 func (s *session) carryOut(c *cli.Context, opts install.Options, call func(install.Options) (install.Result, error)) (view, error) {
 	opts.Fetching = s.fetching
 	if opts.Recursive {
-		debug.SetGCPercent(400) // little lives on from one project to the next, so the collector would never rest
+		debug.SetGCPercent(800) // little lives on from one project to the next, so the collector would never rest
 		opts.Progress = s.progress
 	}
 	if ownSwitch(c, "yes") {
