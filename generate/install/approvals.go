@@ -15,20 +15,44 @@ import (
 // Approval is a step that a host wants from its user before it loads what was installed. petgen never takes it for them.
 type Approval struct{ Host, How string }
 
-// approve notes the approvals that the hosts still want for a task's servers and hooks.
-func (r *run) approve(result *Result, t *task) {
-	kinds := map[string]string{host.AmongServers: "mcp", host.AmongHooks: "hook"}
-	for _, p := range t.unit.Pieces() {
-		i := slices.IndexFunc(t.hosts, func(h chosen) bool { return h.Name == p.Host })
-		if kinds[p.Site.Among] == "" || i < 0 {
-			continue
-		}
-		for _, pending := range r.start(t.hosts[i].Host).Approvals(kinds[p.Site.Among], p.Key, !r.Global) {
-			if approval := (Approval{p.Host, pending.How}); !slices.Contains(result.Approvals, approval) {
-				result.Approvals = append(result.Approvals, approval)
+// pending is one step of one host, and the servers that want it.
+type pending struct {
+	host string
+	step host.Approval
+	keys []string
+}
+
+// approvals returns those that the hosts still want for the tasks' servers and hooks, each step once.
+func (r *run) approvals(tasks []*task) []Approval {
+	var all []pending
+	for _, t := range tasks {
+		for _, p := range t.unit.Pieces() {
+			for _, step := range r.stepsFor(t, p) {
+				i := slices.IndexFunc(all, func(known pending) bool { return known.host == p.Host && known.step.IsSameStep(step) })
+				if i < 0 {
+					i = len(all)
+					all = append(all, pending{host: p.Host, step: step})
+				}
+				if !slices.Contains(all[i].keys, p.Key) {
+					all[i].keys = append(all[i].keys, p.Key)
+				}
 			}
 		}
 	}
+	var approvals []Approval
+	for _, each := range all {
+		approvals = append(approvals, Approval{each.host, each.step.ForEach(each.keys)})
+	}
+	return approvals
+}
+
+func (r *run) stepsFor(t *task, p plan.Piece) []host.Approval {
+	kind := map[string]string{host.AmongServers: "mcp", host.AmongHooks: "hook"}[p.Site.Among]
+	i := slices.IndexFunc(t.hosts, func(h chosen) bool { return h.Name == p.Host })
+	if kind == "" || i < 0 {
+		return nil
+	}
+	return r.start(t.hosts[i].Host).Approvals(kind, p.Key, !r.Global)
 }
 
 // start returns a host as if it were started, which reads its settings once for the run.

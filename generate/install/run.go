@@ -220,9 +220,9 @@ func (r *run) carryOut(ctx context.Context, tasks []*task, result *Result) error
 			t.Findings = t.unit.Classify()
 		}
 		t.Notes = slices.Concat(t.unit.Notes(), r.advise(ctx, t), t.Notes)
-		if r.action == installing && r.writes() {
-			r.approve(result, t)
-		}
+	}
+	if r.action == installing && r.writes() {
+		result.Approvals = r.approvals(tasks)
 	}
 	return nil
 }

@@ -13,7 +13,20 @@ type Approval struct {
 	How string
 	// Unknown means that petgen cannot tell whether it was given.
 	Unknown bool
+
+	step string // How, with <name> in it
 }
+
+// ForEach words the same step for several servers at once.
+func (a Approval) ForEach(names []string) string {
+	if len(names) < 2 || !strings.Contains(a.step, "<name>") {
+		return a.How
+	}
+	return strings.ReplaceAll(a.step, "<name>", "NAME") + " (for each of " + strings.Join(names, ", ") + ")"
+}
+
+// IsSameStep reports whether two approvals differ at most in their server.
+func (a Approval) IsSameStep(other Approval) bool { return a.step == other.step }
 
 // Approvals returns those that are still to give, for an entry of some kind and name in a project or globally.
 func (s Start) Approvals(kind, name string, inProject bool) []Approval {
@@ -24,7 +37,7 @@ func (s Start) Approvals(kind, name string, inProject bool) []Approval {
 		}
 		holds := func(at setting) bool { return s.holds(at, name) != "" }
 		if !slices.ContainsFunc(a.GivenBy, holds) || slices.ContainsFunc(a.RefusedBy, holds) {
-			pending = append(pending, Approval{strings.ReplaceAll(a.How, "<name>", name), a.GivenBy == nil})
+			pending = append(pending, Approval{strings.ReplaceAll(a.How, "<name>", name), a.GivenBy == nil, a.How})
 		}
 	}
 	return pending
