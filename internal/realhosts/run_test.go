@@ -10,6 +10,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 	"syscall"
 	"time"
@@ -52,6 +53,25 @@ func (s *sandbox) command(program string, args []string, env ...string) output {
 		s.t.Fatalf("%s: %v\n%s%s", cmd, errors.Join(waitErr, ctx.Err()), out.stdout, out.stderr)
 	}
 	return out
+}
+
+// endDetached ends the daemons that a host started in this sandbox, as Cline does. They would write there while it is removed.
+// /proc shows only the tests' own PID namespace, and a process that has ended has no environment.
+func (s *sandbox) endDetached() {
+	s.waitFor("the end of its daemons", func() bool {
+		processes, err := os.ReadDir("/proc")
+		testkit.Must(s.t, err)
+		allEnded := true
+		for _, process := range processes {
+			pid, notPid := strconv.Atoi(process.Name())
+			environ, _ := os.ReadFile(filepath.Join("/proc", process.Name(), "environ")) // it may have just ended
+			if notPid == nil && strings.Contains(string(environ), "="+s.root+"/") {
+				_ = unix.Kill(pid, unix.SIGKILL) // likewise
+				allEnded = false
+			}
+		}
+		return allEnded
+	})
 }
 
 func (s *sandbox) captureFile() *os.File {

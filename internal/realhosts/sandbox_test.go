@@ -102,6 +102,7 @@ func newSandbox(t *testing.T) *sandbox {
 	for _, dir := range []string{s.home, s.project, s.bin, s.env["TMPDIR"]} {
 		testkit.Must(t, os.MkdirAll(dir, 0o700))
 	}
+	t.Cleanup(s.endDetached)
 	s.plantNpx()
 
 	git := exec.CommandContext(t.Context(), "git", "init", "--quiet", s.project)
