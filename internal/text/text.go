@@ -111,14 +111,13 @@ func EOL(src string, offset int) string {
 func Lines(src string) iter.Seq2[int, string] {
 	return func(yield func(int, string) bool) {
 		for start := 0; start < len(src); {
-			end := start
-			for end < len(src) && src[end] != '\n' && src[end] != '\r' {
-				end++
+			end := len(src)
+			if i := strings.IndexAny(src[start:], "\r\n"); i >= 0 {
+				end = start + i + 1
+				if strings.HasPrefix(src[start+i:], "\r\n") {
+					end++
+				}
 			}
-			if strings.HasPrefix(src[end:], "\r\n") {
-				end++
-			}
-			end = min(end+1, len(src))
 			if !yield(start, src[start:end]) {
 				return
 			}
