@@ -37,7 +37,7 @@ const (
 
 const signalGrace = 3 * time.Second
 
-// heapTarget makes the collector work harder past this size. Only a file at petgen's limits gets there.
+// heapTarget makes the collector work harder past this size. It takes a file at petgen's limits, or a run over very many projects.
 const heapTarget = 150 << 20
 
 // view is a command's result.
