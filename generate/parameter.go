@@ -100,6 +100,9 @@ func (p *Parameter) Clearable() bool {
 	return (p.Type == Text || p.Type == Choice || p.Type == ID || p.Type == Secret) && !p.Required && p.Default == nil
 }
 
+// AppliesWith reports whether the values of the earlier parameters meet its condition.
+func (p *Parameter) AppliesWith(earlier plan.Values) bool { return holds(p.when, earlier) }
+
 // Condition returns the flags that the parameter applies only with, or "".
 func (p *Parameter) Condition() string {
 	var flags []string

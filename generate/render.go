@@ -73,7 +73,7 @@ func (r renderer) render(values plan.Values) (pieces []plan.Piece, skips []Skip,
 // Missing returns a UsageError for the first required parameter that has no value, and that the output depends on.
 func (b Bound) Missing(ctx context.Context, values plan.Values, of ...Type) error {
 	for _, p := range b.generator.Parameters {
-		if !p.Required || len(values[p.Name]) > 0 || !holds(p.when, values) || len(of) > 0 && !slices.Contains(of, p.Type) {
+		if !p.Required || len(values[p.Name]) > 0 || !p.AppliesWith(values) || len(of) > 0 && !slices.Contains(of, p.Type) {
 			continue
 		}
 		for _, h := range b.target.Hosts {

@@ -90,7 +90,7 @@ func (r *resolver) note(format string, args ...any) {
 
 func (r *resolver) choose(p *Parameter) error {
 	switch {
-	case !holds(p.when, r.values):
+	case !p.AppliesWith(r.values):
 		if r.given(p.Name) {
 			return &UsageError{Message: fmt.Sprintf("--%s applies only with %s", p.Name, p.Condition())}
 		}
@@ -119,7 +119,7 @@ func (r *resolver) choose(p *Parameter) error {
 
 // findWorkspace looks at the disk, and so is for built-in generators only. Others take the flag as it is.
 func (r *resolver) findWorkspace(p *Parameter) error {
-	if p.Type != Workspace || !holds(p.when, r.values) || !r.g.builtin || r.outside.Read == nil {
+	if p.Type != Workspace || !p.AppliesWith(r.values) || !r.g.builtin || r.outside.Read == nil {
 		return nil
 	}
 	read := func(dir, name string) (string, bool) { return r.outside.Read(filepath.Join(dir, name)) }

@@ -35,20 +35,24 @@ func Sample(p *generate.Parameter, avoid ...string) string {
 	return ""
 }
 
-// WithRequired returns flags with a sample for each required parameter that they lack.
+// WithRequired returns flags with a sample for each required parameter that applies, and that they lack.
 func WithRequired(g *generate.Generator, flags plan.Values) (plan.Values, error) {
 	complete := plan.Values{}
 	maps.Copy(complete, flags)
+	earlier := plan.Values{}
 	for _, p := range g.Parameters {
-		if !p.Required || p.Type == generate.Workspace || complete[p.Name] != nil {
+		if !p.AppliesWith(earlier) {
 			continue
 		}
-		if Sample(p) == "" {
-			return nil, p.Missing()
+		if p.Required && p.Type != generate.Workspace && complete[p.Name] == nil {
+			if Sample(p) == "" {
+				return nil, p.Missing()
+			}
+			complete[p.Name] = []string{Sample(p)}
 		}
-		complete[p.Name] = []string{Sample(p)}
-		if _, _, err := g.Resolve(complete, nil, generate.Outside{}); err != nil {
-			delete(complete, p.Name) // it applies only with other values
+		earlier[p.Name] = p.Default
+		if complete[p.Name] != nil {
+			earlier[p.Name] = complete[p.Name]
 		}
 	}
 	return complete, nil
