@@ -96,6 +96,9 @@ func (t trial) install() (world, error) {
 
 // run relies on Install itself to refuse a server that is not valid, and a piece that is not recognised once written.
 func (t trial) run() error {
+	if t.unit.Generator.AsksRegistry(t.unit.Flags) {
+		return errRegistry
+	}
 	w, err := t.install()
 	if err != nil {
 		return err

@@ -48,6 +48,9 @@ func newWorld(start files) (world, error) {
 	return w, err
 }
 
+// errRegistry refuses a version of latest. npm would need the real project and HOME, and its answer changes from day to day.
+var errRegistry = errors.New("a test runs in memory and does not ask npm; give an exact version in place of latest")
+
 // files returns all but the backups.
 func (w world) files() files {
 	found := files{}
@@ -112,6 +115,9 @@ func (w world) step(line string, load func(name string) (*generate.Generator, er
 		default:
 			unit.Flags[name] = append(unit.Flags[name], value)
 		}
+	}
+	if g.AsksRegistry(unit.Flags) {
+		return nil, errRegistry
 	}
 	return func(ctx context.Context) (install.Result, error) { return calls[words[0]](ctx, options, unit) }, nil
 }
