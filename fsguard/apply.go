@@ -30,6 +30,10 @@ type Work struct {
 	Executable []string
 	// Finish makes the next run finish this one if it is killed half way. It is for files that must agree with each other.
 	Finish bool
+	// Memory, unless it is "", is what Guard.Memory returns from this run on.
+	Memory string
+	// Stay lists, by their real paths, folders that stay even if the run empties them.
+	Stay []string
 }
 
 // Receipt describes a run that is complete.
@@ -75,6 +79,11 @@ func (g *Guard) Do(ctx context.Context, work Work) (Receipt, error) {
 	t.record.Command = work.Command
 	t.record.Keep = work.Keep
 	t.record.Finish = work.Finish
+	t.memory = work.Memory
+	t.record.Emptied = slices.DeleteFunc(t.record.Emptied, func(dir folder) bool {
+		s, _ := g.locate(dir.Path) // it was just located
+		return slices.Contains(work.Stay, s.real)
+	})
 	for i, file := range t.record.Files {
 		t.record.Files[i].MadeExecutable = slices.Contains(work.Executable, file.Path)
 	}
@@ -111,7 +120,7 @@ func Unchanged(err error) error { return fmt.Errorf("%w\nNothing was changed.", 
 
 // describe checks the changes against the disk, and returns their record.
 func (g *Guard) describe(changes []Change) (*record, error) {
-	r := &record{Format: recordFormat, Time: time.Now().UTC()}
+	r := &record{Format: recordFormat, Time: time.Now().UTC(), Made: g.madeEarlier()}
 	checked := map[string]bool{}
 	for _, c := range changes {
 		err := g.describeFile(r, c)
@@ -130,6 +139,11 @@ func (g *Guard) describe(changes []Change) (*record, error) {
 		*folders = slices.CompactFunc(*folders, samePath)
 	}
 	slices.Reverse(r.Emptied)
+	for _, dir := range r.Created {
+		if g.isAboveARoot(dir.Path) && !slices.Contains(r.Made, dir.Path) {
+			r.Made = append(r.Made, dir.Path)
+		}
+	}
 	if len(changes) == 0 || g.missing {
 		return r, nil
 	}
@@ -162,7 +176,7 @@ func (g *Guard) describeFolders(r *record, c Change, checked map[string]bool) er
 		return err
 	}
 	for _, dir := range foldersAbove(c.Path) {
-		if makes := written.inMissingFolder; !makes && (c.After.Exists || !g.mayRemove(dir)) {
+		if makes := written.inMissingFolder; !makes && (c.After.Exists || !g.mayRemove(dir, r.Made)) {
 			break
 		}
 		s, err := g.locate(dir)

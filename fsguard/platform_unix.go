@@ -4,6 +4,7 @@ package fsguard
 
 import (
 	"errors"
+	"fmt"
 	"io/fs"
 	"syscall"
 
@@ -43,4 +44,13 @@ func ownerOf(info fs.FileInfo) (uid, gid int) {
 		return int(stat.Uid), int(stat.Gid)
 	}
 	return 0, 0
+}
+
+// identityOf leaves the device out, since its number may change with each boot.
+func identityOf(info fs.FileInfo) string {
+	var inode uint64
+	if stat, ok := info.Sys().(*syscall.Stat_t); ok {
+		inode = stat.Ino
+	}
+	return fmt.Sprintf("%x-%x", inode, info.ModTime().UnixNano())
 }

@@ -2,8 +2,10 @@ package fsguard
 
 import (
 	"errors"
+	"fmt"
 	"io/fs"
 	"path/filepath"
+	"syscall"
 
 	"golang.org/x/sys/windows"
 )
@@ -45,3 +47,11 @@ func openUnshared(name *uint16) (release func() error, err error) {
 
 // ownerOf has no numbers to give: a new file takes its access from its folder.
 func ownerOf(fs.FileInfo) (uid, gid int) { return 0, 0 }
+
+// identityOf goes by the time of creation, which a copy does not keep.
+func identityOf(info fs.FileInfo) string {
+	if data, ok := info.Sys().(*syscall.Win32FileAttributeData); ok {
+		return fmt.Sprintf("%x", data.CreationTime.Nanoseconds())
+	}
+	return ""
+}

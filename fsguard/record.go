@@ -37,6 +37,9 @@ type record struct {
 	CreatedRoot bool     `json:"createdRoot,omitempty"`
 	Keep        bool     `json:"keep,omitempty"`   // see Work.Keep
 	Finish      bool     `json:"finish,omitempty"` // see Work.Finish
+	Store       string   `json:"store,omitempty"`  // the identity of the store that it was written in
+	// Made lists the folders above a root that this run or an earlier one made. They go once a run empties them.
+	Made []string `json:"madeFolders,omitempty"`
 
 	// Undo marks the run of an undo. It cannot itself be undone, and is kept only when Forced.
 	Undo   bool `json:"undo,omitempty"`

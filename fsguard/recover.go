@@ -12,7 +12,7 @@ import (
 )
 
 // recover clears up after killed runs. Each file is wholly old or wholly new, and the run in hand plans from what is there.
-// Only a run that asked for it is finished first.
+// Only a run that asked for it, and that was begun in this very folder, is finished first.
 func (g *Guard) recover(ctx context.Context) error {
 	runs, err := g.storedRuns()
 	if err != nil {
@@ -44,7 +44,7 @@ func (g *Guard) settle(ctx context.Context, run stored) error {
 	if err != nil {
 		return err
 	}
-	if r.Finish {
+	if r.Finish && g.isOwn(r.Store) {
 		if err := g.finish(ctx, r); err != nil {
 			return err
 		}

@@ -123,10 +123,29 @@ func foldersAbove(name string) []string {
 	return folders
 }
 
-// mayRemove reports whether a folder goes when a run empties it.
-func (g *Guard) mayRemove(dir string) bool {
+// mayRemove reports whether a folder goes when a run empties it. made is the record's list of that name.
+func (g *Guard) mayRemove(dir string, made []string) bool {
 	root, inOther := g.rootOf(dir)
-	return !isAbs(dir) || inOther && (dir != root.Path || !root.Stays)
+	if root.Stays && dir == root.Path {
+		return false
+	}
+	return !isAbs(dir) || inOther || slices.Contains(made, dir)
+}
+
+// madeEarlier returns the folders above the roots that earlier runs made, and that are still there.
+func (g *Guard) madeEarlier() []string {
+	if !g.options.Spans {
+		return nil
+	}
+	var made []string
+	_ = g.eachRun(func(_ stored, r *record) bool { // without a record, the folders just stay
+		made = r.Made
+		return r.Undo
+	})
+	return slices.DeleteFunc(made, func(dir string) bool {
+		_, err := lstat(g.disk, filepath.FromSlash(dir))
+		return err != nil
+	})
 }
 
 // lockIfLive takes the lock of a live file's own program. That program waits only briefly for it, so hold it briefly.

@@ -92,9 +92,13 @@ func (g *Guard) discard(run stored) error {
 }
 
 func (g *Guard) prune(runs []stored) error {
+	if len(runs) <= keptRuns+1 {
+		return nil
+	}
+	withMemory, _ := g.newestMemory(runs)
 	for i := 1; i < len(runs)-keptRuns; i++ {
 		// A run whose record cannot be read stays too, since nothing says that it may go.
-		if r, err := g.readRecord(runs[i].dir()); err != nil || !r.mayBePruned() {
+		if r, err := g.readRecord(runs[i].dir()); err != nil || !r.mayBePruned() || runs[i] == withMemory {
 			continue
 		}
 		if err := g.discard(runs[i]); err != nil {

@@ -15,6 +15,7 @@ type transaction struct {
 	g       *Guard
 	record  *record
 	changes []Change
+	memory  string
 
 	earlier  []stored
 	journal  stored
@@ -92,6 +93,12 @@ func (t *transaction) fillJournal(dir site, store *access) error {
 			continue
 		}
 		if err := t.batch.create(dir.child(backupName(i, c.Path)), c.Before.Text, t.g.backupAccess(store, *file)); err != nil {
+			return err
+		}
+	}
+	t.record.Store = t.g.identity()
+	if t.memory != "" {
+		if err := t.batch.create(dir.child(memoryName), t.record.Store+"\n"+t.memory, store); err != nil {
 			return err
 		}
 	}

@@ -53,16 +53,17 @@ func (h *Host) root(e Env, name string) Root {
 			place = rest
 		}
 		first, rest, _ := strings.Cut(place, "/")
-		base := e.Home
+		root := Root{Path: e.Home}
 		switch first {
 		case "~":
 		case "opencode":
-			base = e.OpenCodeRoot
+			root = Root{Path: e.OpenCodeRoot, Named: e.Path != nil && e.Path("OPENCODE_CONFIG_DIR") != ""}
 		default:
-			base = e.Path(strings.TrimPrefix(first, "$"))
+			root = Root{Path: e.Path(strings.TrimPrefix(first, "$")), Named: rest == ""}
 		}
-		if base != "" {
-			return Root{Path: e.join(base, rest), Named: first != "~" && rest == ""}
+		if root.Path != "" {
+			root.Path = e.join(root.Path, rest)
+			return root
 		}
 	}
 	return Root{}
