@@ -154,7 +154,8 @@ func (r renderer) markSecrets(pieces []plan.Piece, values plan.Values) error {
 	}
 	for i := 0; i < len(pieces) && err == nil; i++ {
 		if pieces[i].InConfig() && pieces[i].Want != nil && marked[i].Want != nil {
-			pieces[i].Secrets = plan.StandIns(marked[i].Want.Value)
+			pieces[i].Masked = marked[i].Want.Value
+			pieces[i].Secrets = plan.StandIns(pieces[i].Masked)
 		}
 	}
 	return err

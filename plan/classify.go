@@ -24,7 +24,7 @@ func (u *Unit) Classify() []Finding {
 		}
 		lookalikes = append(lookalikes, u.lookalikes(p)...)
 	}
-	return append(byName(findings), lookalikes...)
+	return append(folded(findings), lookalikes...)
 }
 
 func (u *Unit) classify(p Piece, suits bool) Finding {
@@ -39,9 +39,9 @@ func (u *Unit) classify(p Piece, suits bool) Finding {
 	o := *cmp.Or(ours, &occupants[0])
 	f := Finding{Name: p.Name, File: o.path, Line: o.line}
 	switch {
-	case ours == nil && o.edited && p.InConfig():
+	case o.standing == Edited && p.Kind != WholeFile:
 		f.Status, f.Reason = Custom, p.describe(o)+" was changed after petgen wrote it"
-	case ours == nil && o.edited:
+	case o.standing == Edited:
 		f.Status, f.Reason = Custom, "this file was edited after petgen wrote it"
 	case ours == nil && p.JudgedByMemory():
 		f.Status, f.Reason = Custom, p.describe(o)+" is there already, and differs"
@@ -79,7 +79,7 @@ func (u *Unit) compare(p Piece, o occupant, suits bool) (Status, string) {
 	switch {
 	case p.Retired:
 		return NeedsUpdate, "is no longer wanted"
-	case !suits && p.InConfig() && p.Want != nil && !p.merged(o.decoded, p.wantedValue()).Equal(p.wantedValue()):
+	case !suits && p.InConfig() && p.Want != nil && !p.merged(o).Equal(p.wantedValue()):
 		return Custom, p.describe(o) + " must move out of a config of this shape, and your changes to it would be lost"
 	case !suits:
 		return NeedsUpdate, "does not suit a config of this shape"
@@ -116,10 +116,10 @@ func (p Piece) updated(o occupant) *jsonc.Node {
 	switch {
 	case o.better != "":
 		return jsonc.NewString(o.better)
-	case !o.ours:
+	case !o.isOurs():
 		return p.encode(o.slot, p.wantedValue(), nil)
 	}
-	return p.encode(o.slot, p.merged(o.decoded, p.wantedValue()), o.node)
+	return p.encode(o.slot, p.merged(o), o.node)
 }
 
 func (u *Unit) lookalikes(p Piece) []Finding {
@@ -133,7 +133,7 @@ func (u *Unit) lookalikes(p Piece) []Finding {
 		if name.Kind == jsonc.Array && len(name.Children) > 0 {
 			name = name.Children[0]
 		}
-		if !o.ours && p.Resembles.MatchString(name.Text) {
+		if !o.isOurs() && p.Resembles.MatchString(name.Text) {
 			findings = append(findings, Finding{
 				Name: p.Name, Host: p.Host, Status: Custom, File: o.path, Line: o.file.doc.Line(o.node), Lookalike: true,
 				Reason: "only resembles ours; it stays, and blocks nothing",

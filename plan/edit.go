@@ -60,7 +60,7 @@ func (u *Unit) addValue(p Piece, decoded, moved *jsonc.Node) error {
 }
 
 func (u *Unit) update(p Piece, o occupant) error {
-	current := o.ours && p.isCurrent(o)
+	current := o.isOurs() && p.isCurrent(o)
 	if !current && !p.onlyParametersDiffer(o) {
 		u.snapshot.tookUserText = true
 	}
@@ -93,8 +93,11 @@ func (u *Unit) update(p Piece, o occupant) error {
 
 // onlyParametersDiffer reports whether an update has another explanation than that someone edited the occupant.
 func (p Piece) onlyParametersDiffer(o occupant) bool {
-	if !o.ours || p.Kind == Block {
-		return o.ours && p.isAsRemembered(o)
+	if !o.isOurs() || p.wasAdopted() {
+		return false
+	}
+	if p.Kind == Block {
+		return p.isAsWritten(o)
 	}
 	if p.Kind == WholeFile || p.File != "" || p.JudgedByMemory() {
 		return true
@@ -119,7 +122,7 @@ func (u *Unit) updateValue(p Piece, o occupant) error {
 }
 
 func (u *Unit) drop(p Piece, o occupant) error {
-	if !p.isPristine(o) {
+	if !p.isPristine(o) || p.wasAdopted() {
 		u.snapshot.tookUserText = true
 	}
 	if p.InConfig() {
@@ -140,11 +143,11 @@ func (u *Unit) drop(p Piece, o occupant) error {
 // isPristine reports whether an occupant holds nothing but what petgen would write.
 func (p Piece) isPristine(o occupant) bool {
 	switch {
-	case !o.ours:
+	case o.standing != Owned:
 		return false
 	case p.Kind == WholeFile, p.Kind == Element && p.File != "":
 		return true
-	case p.isAsRemembered(o):
+	case p.isAsWritten(o):
 		return true
 	case p.Want == nil:
 		return false
@@ -152,18 +155,6 @@ func (p Piece) isPristine(o occupant) bool {
 		return p.isCurrent(o)
 	}
 	return o.node.Equal(p.encode(o.slot, p.wantedValue(), nil))
-}
-
-// isAsRemembered reports whether a block or a value is just what petgen wrote last.
-func (p Piece) isAsRemembered(o occupant) bool {
-	switch {
-	case !p.wasOurs():
-		return false
-	case p.Kind == Block:
-		return p.Memory.Hashes[""] == hashText(o.block.Body)
-	}
-	theirs, intact := p.Memory.split(o.decoded)
-	return intact && theirs == nil && o.node.Equal(p.encode(o.slot, o.decoded, nil))
 }
 
 // dropValue takes with it the containers that would be left empty, unless they still do something:

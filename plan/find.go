@@ -4,29 +4,29 @@ import (
 	"fmt"
 	"iter"
 	"slices"
-	"strings"
 
 	"petgen/internal/text"
 	"petgen/plan/block"
 	"petgen/plan/jsonc"
-	"petgen/plan/stamp"
 )
 
 // occupant is something that stands where a piece belongs: ours, or someone else's.
 type occupant struct {
-	path   string
-	file   *file
-	line   int
-	ours   bool
-	edited bool   // it was ours until someone changed it
-	values Values // the parameters that ours was made with
+	path     string
+	file     *file
+	line     int
+	standing Standing
+	values   Values // the parameters that ours was made with
 
 	slot    []string // in a config: the keys that lead to its container
 	node    *jsonc.Node
 	decoded *jsonc.Node // node in the form that patterns see
+	updated *jsonc.Node // what decoded should become, where a hash is its evidence
 	better  string      // for a file's path that should be respelled
 	block   block.Block
 }
+
+func (o occupant) isOurs() bool { return o.standing >= Equal }
 
 // effective returns the one of ours that the host reads last, or nil.
 func effective(occupants []occupant) *occupant {
@@ -35,7 +35,7 @@ func effective(occupants []occupant) *occupant {
 		if o.better != "" {
 			return &occupants[i] // respelled, it will stand for them all
 		}
-		if o.ours {
+		if o.isOurs() {
 			last = &occupants[i]
 		}
 	}
@@ -101,6 +101,9 @@ func (p Piece) findValues(configs []config) ([]occupant, *text.Error) {
 		}
 		occupants = append(occupants, p.findIn(c)...)
 	}
+	if p.Kind == Element && p.remembersSecrets() {
+		return p.tellApart(occupants), nil
+	}
 	return occupants, nil
 }
 
@@ -114,8 +117,8 @@ func (p Piece) findIn(c config) []occupant {
 		}
 		for _, n := range candidates {
 			o := occupant{path: c.path, file: c.file, slot: slot, node: n}
-			p.judge(&o)
-			if o.ours || p.Kind == Member {
+			p.judgeValue(&o)
+			if o.isOurs() || p.Kind == Member {
 				o.line = c.doc.Line(n)
 				occupants = append(occupants, o)
 			}
@@ -165,37 +168,13 @@ func (p Piece) neighbours(configs []config) iter.Seq[occupant] {
 			for slot, container := range p.containers(c) {
 				for _, n := range container.Children {
 					o := occupant{path: c.path, file: c.file, slot: slot, node: n}
-					p.judge(&o)
+					p.judgeValue(&o)
 					if !yield(o) {
 						return
 					}
 				}
 			}
 		}
-	}
-}
-
-// judge decides whether a value in a config is ours, and reads its parameters.
-func (p Piece) judge(o *occupant) {
-	decoded := p.decode(o.slot, o.node)
-	o.decoded = decoded
-	if p.File != "" {
-		if decoded.Kind == jsonc.String {
-			o.ours, o.better = p.quirks().refers(decoded.Text, p.File)
-		}
-		return
-	}
-	if len(p.Match) == 0 {
-		_, o.ours = p.recall(decoded)
-		o.ours = o.ours || p.ByKey
-		o.edited = !o.ours && p.wasOurs()
-	}
-	if m := p.recognise(decoded); m != nil {
-		o.ours = true
-		o.values = m.addTo(Values{})
-	} else if len(p.Match) > 0 && p.wasOurs() {
-		// An earlier version of the generator wrote it, in a form that this one's patterns no longer know.
-		_, o.ours = p.Memory.split(decoded)
 	}
 }
 
@@ -211,13 +190,9 @@ func (u *Unit) findBlocks(p Piece) ([]occupant, *text.Error) {
 	}
 	var occupants []occupant
 	for _, b := range blocks {
-		values := Values{}
-		for line := range strings.SplitSeq(b.Body, "\n") {
-			if m := p.recognise(jsonc.NewString(line)); m != nil {
-				m.addTo(values)
-			}
-		}
-		occupants = append(occupants, occupant{path: path, file: f, line: b.Line, ours: true, values: values, block: b})
+		o := occupant{path: path, file: f, line: b.Line, block: b}
+		p.judgeBlock(&o)
+		occupants = append(occupants, o)
 	}
 	return occupants, nil
 }
@@ -235,30 +210,8 @@ func (u *Unit) findFiles(p Piece) ([]occupant, *text.Error) {
 			continue
 		}
 		o := occupant{path: path, file: f, line: 1}
-		if p.Unstamped {
-			o.ours = p.recallFile(f.now.Text)
-			o.edited = !o.ours && p.wasOurs()
-		} else if origin, intact := stamp.Read(f.now.Text); origin.Generator == u.generator {
-			o.ours, o.edited = intact, !intact
-			o.values = p.stamped(origin)
-		} else {
-			o.ours = p.wasOurs() && p.recallFile(f.now.Text)
-		}
+		p.judgeFile(&o, u.generator)
 		occupants = append(occupants, o)
 	}
 	return occupants, nil
-}
-
-// stamped returns the valid parameters of a stamp. One that it lists without a value was withheld.
-func (p Piece) stamped(origin stamp.Stamp) Values {
-	valid := Values{}
-	for name, values := range origin.Parameters {
-		switch {
-		case len(values) == 0:
-			valid[name] = []string{WithheldValue}
-		case !slices.ContainsFunc(values, func(value string) bool { return p.IsValid != nil && !p.IsValid(name, value) }):
-			valid[name] = values
-		}
-	}
-	return valid
 }

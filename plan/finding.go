@@ -50,14 +50,21 @@ func worst(findings []Finding) Finding {
 	return result
 }
 
-// byName folds the findings that share a name and a host into one.
-func byName(findings []Finding) []Finding {
-	var folded []Finding
+// folded makes one of the findings that share a name and a host.
+func folded(findings []Finding) []Finding {
+	type entry struct{ name, host string }
+	var order []entry
+	groups := map[entry][]Finding{}
 	for _, f := range findings {
-		differs := func(other Finding) bool { return other.Name != f.Name || other.Host != f.Host }
-		if !slices.ContainsFunc(folded, func(other Finding) bool { return !differs(other) }) {
-			folded = append(folded, worst(slices.DeleteFunc(slices.Clone(findings), differs)))
+		key := entry{f.Name, f.Host}
+		if groups[key] == nil {
+			order = append(order, key)
 		}
+		groups[key] = append(groups[key], f)
 	}
-	return folded
+	var worstOfEach []Finding
+	for _, key := range order {
+		worstOfEach = append(worstOfEach, worst(groups[key]))
+	}
+	return worstOfEach
 }

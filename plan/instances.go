@@ -29,7 +29,7 @@ func (u *Unit) namedInConfigs(p Piece, identity string) []string {
 		if p.File != "" && o.node.Kind == jsonc.String {
 			names = append(names, nameInPath(p.File, o.node.Text)...)
 		}
-		if o.ours {
+		if o.isOurs() {
 			names = append(names, nameIn(p.Key, o.node.Key)...)
 			names = append(names, o.values[identity]...)
 		}

@@ -1,7 +1,6 @@
 package plan
 
 import (
-	"cmp"
 	"crypto/sha256"
 	"fmt"
 	"maps"
@@ -22,6 +21,10 @@ type Memory struct {
 	Secrets []string `json:"secrets,omitempty"`
 	// Found marks a piece that was there already, equal to ours. It is the user's.
 	Found bool `json:"found,omitempty"`
+	// Adopted marks one that was there already, and that a declaration made ours. The backup of its removal is kept for ever.
+	Adopted bool `json:"adopted,omitempty"`
+	// Exact is a hash of the parts that Secrets points at. It is for one checkout's own memory, and never for the team's lock.
+	Exact string `json:"exact,omitempty"`
 }
 
 // switches are the members by which a user turns an entry on and off. We write them once, and they are the user's from then on.
@@ -30,14 +33,6 @@ var switches = []string{"/enabled", "/disabled", "/disable"}
 var pointerEscapes = strings.NewReplacer("~", "~0", "/", "~1")
 
 func pointerTo(parent, key string) string { return parent + "/" + pointerEscapes.Replace(key) }
-
-// JudgedByMemory reports whether nothing in the piece itself tells that it is ours.
-func (p Piece) JudgedByMemory() bool {
-	if p.Kind == WholeFile {
-		return p.Unstamped
-	}
-	return p.InConfig() && len(p.Match) == 0 && p.File == "" && !p.ByKey
-}
 
 // Remember returns the memory of a piece once its Want is on disk. Of a piece with patterns it holds just the members that they name.
 func (p Piece) Remember() Memory {
@@ -57,6 +52,9 @@ func (p Piece) Remember() Memory {
 			memory.Hashes[pointer] = memory.hash(pointer, n)
 		}
 	})
+	if p.Secrets != nil && StandIns(want) == nil {
+		memory.Exact = memory.hashOfSecrets(p.wantedValue())
+	}
 	return memory
 }
 
@@ -190,74 +188,6 @@ func overlay(pointer string, want, theirs *jsonc.Node) (combined *jsonc.Node, fi
 	return combined, fits
 }
 
-// recall judges a value by the piece's memory and its Want, and returns what it should become if it is ours.
-func (p Piece) recall(have *jsonc.Node) (updated *jsonc.Node, ours bool) {
-	if p.Want != nil && have.Equal(p.wantedValue()) {
-		return have, true
-	}
-	var memories []Memory
-	if p.Memory != nil && (!p.Memory.Found || p.Want == nil) {
-		memories = append(memories, *p.Memory)
-	}
-	if p.Memory != nil && p.Want != nil {
-		memories = append(memories, p.Remember()) // it may have been brought up to date by other means
-	}
-	for _, memory := range memories {
-		theirs, intact := memory.split(have)
-		if !intact {
-			continue
-		}
-		if p.Want == nil {
-			return have, true
-		}
-		updated, fits := overlay("", p.wantedValue(), theirs)
-		if fits && (p.Memory == nil || !p.Memory.Found || updated.Equal(have)) {
-			return updated, true
-		}
-	}
-	return have, false
-}
-
-// recallFile is recall for a whole file.
-func (p Piece) recallFile(content string) (ours bool) {
-	if p.Want != nil && sameFile(content, p.Want.Text) {
-		return true
-	}
-	return p.Memory != nil && (!p.Memory.Found || p.Want == nil) && p.Memory.Hashes[""] == hashText(content)
-}
-
 func sameFile(a, b string) bool {
 	return a == b || isText(a) && isText(b) && text.Normalize(a) == text.Normalize(b)
 }
-
-// wasOurs reports whether the memory says that petgen put the piece there.
-func (p Piece) wasOurs() bool { return p.Memory != nil && !p.Memory.Found }
-
-// Address names the place that a piece holds, whatever the host, the unit and the path to it. Elements differ by their value too.
-func (s *Snapshot) Address(p Piece) string {
-	var parts []string
-	if p.InConfig() {
-		file, _ := p.Layout.NewConfig()
-		parts = slices.Concat([]string{s.location(file)}, p.In, []string{p.Key, p.File})
-	} else {
-		parts = []string{s.location(p.path()), p.Markers.Start}
-	}
-	if p.Kind == Element {
-		memory := p.Memory
-		if p.Want != nil {
-			memory = new(p.Remember())
-		}
-		if memory != nil {
-			parts = append(parts, fmt.Sprint(memory.Hashes))
-		}
-	}
-	return strings.Join(parts, "\x00")
-}
-
-func (s *Snapshot) location(path string) string { return cmp.Or(s.file(path).before.Real, path) }
-
-// Stands reports whether a piece is on disk as ours.
-func (u *Unit) Stands(p Piece) bool { return u.inEffect(p) != nil }
-
-// Edited reports whether a piece of ours is on disk, changed by its user.
-func (u *Unit) Edited(p Piece) bool { return u.has(p) && !u.Stands(p) }

@@ -2,15 +2,15 @@ package plan
 
 import "petgen/plan/jsonc"
 
-// merged returns what a value of ours should become: want in the members that the patterns
-// name, and have in all others. So what a user added or switched off survives an update.
-func (p Piece) merged(have, want *jsonc.Node) *jsonc.Node {
+// merged returns what a value of ours should become: what is wanted in the members that the patterns
+// name, and what it has in all others. So what a user added or switched off survives an update.
+func (p Piece) merged(o occupant) *jsonc.Node {
+	have, want := o.decoded, p.wantedValue()
 	if p.File != "" {
 		return have // any spelling of our path will do
 	}
 	if p.JudgedByMemory() {
-		updated, _ := p.recall(have)
-		return updated
+		return o.updated
 	}
 	ours := map[*jsonc.Node]bool{}
 	for _, n := range []*jsonc.Node{have, want} {

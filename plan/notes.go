@@ -81,7 +81,7 @@ func (u *Unit) isTwin(p Piece, other *jsonc.Node) bool {
 // It has no key, so once its user has changed it nothing says which of those it is.
 func (u *Unit) noteUnrecognised() {
 	for _, p := range u.pieces {
-		if p.Kind != Element || !p.JudgedByMemory() || !p.wasOurs() || u.has(p) {
+		if p.Kind != Element || !p.JudgedByMemory() || p.Memory == nil || p.Memory.Found || u.has(p) {
 			continue
 		}
 		for o := range p.neighbours(u.configsOf(p)) {
@@ -139,7 +139,7 @@ func (u *Unit) Unapplied(varied []Piece) []string {
 		}
 		if o := u.inEffect(p); o != nil && p.InConfig() && p.File == "" {
 			name := strings.Join(slices.Concat(o.slot, []string{p.Key}), ".")
-			members = append(members, unapplied(strings.Trim(name, "."), p.merged(o.decoded, p.wantedValue()), p.wantedValue(), varied[i].wantedValue())...)
+			members = append(members, unapplied(strings.Trim(name, "."), p.merged(*o), p.wantedValue(), varied[i].wantedValue())...)
 		}
 	}
 	return members

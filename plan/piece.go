@@ -80,8 +80,14 @@ type Piece struct {
 	Want *Content
 	// Secrets holds JSON pointers to the parts of the wanted value that a secret went into.
 	Secrets []string
-	// Memory is nil unless a lock has one.
+	// Masked is that value with stand-ins for those parts; see Withhold.
+	Masked *jsonc.Node
+	// Memory is a record of the piece that is trusted, if there is one.
 	Memory *Memory
+	// Hearsay is a record that anyone may have written, as the team's lock is. It counts only where it proves something.
+	Hearsay *Memory
+	// Guarded makes a Block ours only while it is as petgen wrote it. Otherwise its markers suffice, whatever its wording.
+	Guarded bool
 	// Retired marks a piece that is no longer wanted. An install takes it out if it is ours.
 	Retired bool
 	// Site is the piece's place as a lock has it, and Source the file that its content comes from. A plan uses neither.

@@ -84,7 +84,7 @@ func (e Entry) FindIn(scope opencode.Scope, doc *jsonc.Doc) []Place {
 	var places []Place
 	for _, o := range e.Piece(OpenCode(scope)).findIn(config{file: &file{doc: doc}}) {
 		if o.better == "" {
-			places = append(places, Place{Line: o.line, Ours: o.ours, Values: o.values, Slot: o.slot, Node: o.node})
+			places = append(places, Place{Line: o.line, Ours: o.isOurs(), Values: o.values, Slot: o.slot, Node: o.node})
 		}
 	}
 	return places

@@ -114,7 +114,7 @@ func (u *Unit) install(p Piece) error {
 		return u.add(p)
 	case len(occupants) == 1:
 		o := occupants[0]
-		if holder, held := u.snapshot.claims[p.address(o)]; held && (!o.ours || !p.isCurrent(o)) {
+		if holder, held := u.snapshot.claims[p.address(o)]; held && (!o.isOurs() || !p.isCurrent(o)) {
 			return clash(o.path, holder, claim{u, p.Name})
 		}
 		return u.update(p, o)
@@ -154,7 +154,7 @@ func (u *Unit) dropAll(pieces []Piece, customToo bool) error {
 			if err != nil {
 				return err
 			}
-			i := slices.IndexFunc(occupants, func(o occupant) bool { return o.ours || customToo })
+			i := slices.IndexFunc(occupants, func(o occupant) bool { return o.isOurs() || customToo })
 			if i < 0 {
 				break
 			}

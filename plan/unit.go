@@ -68,7 +68,7 @@ func (u *Unit) Want(rendered []Piece) {
 // holderOfSecrets returns the occupant to take withheld values from: ours, even if its user has changed something else in it.
 func (u *Unit) holderOfSecrets(p Piece) *occupant {
 	occupants, _ := u.find(p) // Classify reports errors
-	if len(occupants) == 1 && occupants[0].edited {
+	if len(occupants) == 1 && occupants[0].standing == Edited {
 		return &occupants[0]
 	}
 	return effective(occupants)
@@ -120,10 +120,29 @@ func (u *Unit) Err() error {
 // Present reports whether any of the unit's pieces is there, edited or not.
 func (u *Unit) Present() bool { return slices.ContainsFunc(u.pieces, u.has) }
 
-func (u *Unit) has(p Piece) bool {
+// Standing returns that of the occupant of a piece's place that is most surely ours. It is Absent too if a file is invalid.
+func (u *Unit) Standing(p Piece) Standing {
 	occupants, _ := u.find(p)
-	return slices.ContainsFunc(occupants, func(o occupant) bool { return o.ours || o.edited })
+	standing := Absent
+	for _, o := range occupants {
+		standing = max(standing, o.standing)
+	}
+	return standing
 }
+
+// Stands reports whether a piece is on disk as ours.
+func (u *Unit) Stands(p Piece) bool { return u.Standing(p) >= Equal }
+
+// Edited reports whether a piece of ours is on disk, changed by its user.
+func (u *Unit) Edited(p Piece) bool { return u.Standing(p) == Edited }
+
+// Untouched reports whether a piece is on disk just as its Memory says that petgen wrote it, with nothing added.
+func (u *Unit) Untouched(p Piece) bool {
+	o := u.inEffect(p)
+	return o != nil && p.isAsWritten(*o)
+}
+
+func (u *Unit) has(p Piece) bool { return u.Standing(p) >= Edited }
 
 // Changes is the snapshot's Changes, for the files that this unit edited.
 func (u *Unit) Changes() []Change { return u.snapshot.changes(u.edited, u) }
@@ -152,4 +171,7 @@ func (u *Unit) suits(p Piece) bool {
 
 // isToGo reports whether what stands in a piece's place is petgen's to take out, as it is or once it was edited.
 // A piece that only happens to equal ours is not.
-func (u *Unit) isToGo(p Piece) bool { return u.has(p) && (!p.JudgedByMemory() || p.wasOurs()) }
+func (u *Unit) isToGo(p Piece) bool {
+	standing := u.Standing(p)
+	return standing == Owned || standing == Edited
+}

@@ -2,7 +2,6 @@ package plan
 
 import (
 	"slices"
-	"strconv"
 	"strings"
 
 	"petgen/plan/jsonc"
@@ -22,7 +21,7 @@ func Withhold(parameter string, value, usual, varied *jsonc.Node) *jsonc.Node {
 	}
 	sameKey := func(a, b *jsonc.Node) bool { return a.Key == b.Key }
 	if len(usual.Children) == 0 || usual.Kind != varied.Kind || !slices.EqualFunc(usual.Children, varied.Children, sameKey) {
-		return &jsonc.Node{Kind: jsonc.Placeholder, Key: value.Key, Text: WithheldValue + parameter, Children: []*jsonc.Node{usual}}
+		return &jsonc.Node{Kind: jsonc.Placeholder, Key: value.Key, Text: WithheldValue + parameter, Children: []*jsonc.Node{usual, varied}}
 	}
 	marked := *value
 	marked.Children = make([]*jsonc.Node, len(value.Children))
@@ -50,19 +49,14 @@ func WithheldParts(parameter string, pieces []Piece) []*jsonc.Node {
 
 // StandIns returns JSON pointers to the parts of a value that Withhold replaced.
 func StandIns(value *jsonc.Node) []string {
-	if withheldParameter(value) != "" {
-		return []string{""}
-	}
 	var pointers []string
-	for i, child := range value.Children {
-		key := child.Key
-		if value.Kind == jsonc.Array {
-			key = strconv.Itoa(i)
+	eachPart("", value, func(pointer string, n *jsonc.Node) bool {
+		isStandIn := withheldParameter(n) != ""
+		if isStandIn {
+			pointers = append(pointers, pointer)
 		}
-		for _, inside := range StandIns(child) {
-			pointers = append(pointers, pointerTo("", key)+inside)
-		}
-	}
+		return !isStandIn
+	})
 	return pointers
 }
 
@@ -107,7 +101,7 @@ func (u *Unit) Lacks() string {
 		}
 		needed := p.Want.Value
 		if o := u.inEffect(p); o != nil {
-			needed = p.merged(o.decoded, p.wantedValue())
+			needed = p.merged(*o)
 		}
 		for n := range needed.Descend() {
 			if parameter := withheldParameter(n); parameter != "" {

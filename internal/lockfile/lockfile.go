@@ -110,6 +110,7 @@ func folded(pieces []Piece) []Piece {
 	for _, piece := range pieces {
 		hosts := piece.Hosts
 		piece.Hosts = nil
+		piece.Exact = ""
 		key := encode(piece)
 		piece.Hosts = slices.Compact(slices.Sorted(slices.Values(slices.Concat(byContent[key].Hosts, hosts))))
 		byContent[key] = piece

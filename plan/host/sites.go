@@ -38,7 +38,7 @@ func (h *Host) Instructions(e Env, name string) (sites []plan.Site, head string,
 	case file == "":
 		return nil, "", h.lack(e, "instructions")
 	case !strings.Contains(file, namePart):
-		return []plan.Site{{Kind: plan.Block, File: file, Start: "<!-- petgen:" + name + " -->", End: "<!-- /petgen:" + name + " -->"}}, "", nil
+		return []plan.Site{{Kind: plan.Block, File: file, Start: plan.OwnMarker + name + " -->", End: "<!-- /petgen:" + name + " -->"}}, "", nil
 	}
 	sites = []plan.Site{{Kind: plan.WholeFile, File: strings.ReplaceAll(file, namePart, name)}}
 	if h.Name == OpenCode { // it reads only the files that its config lists

@@ -1,0 +1,178 @@
+package plan
+
+import (
+	"cmp"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"petgen/plan/block"
+	"petgen/plan/jsonc"
+	"petgen/plan/stamp"
+)
+
+// This file gathers the facts for a verdict, for each way in which a piece can sit in a file.
+
+// OwnMarker starts the markers that petgen itself gives a block.
+const OwnMarker = "<!-- petgen:"
+
+// isPerMachine holds for a file that agents keep out of git by its name, such as settings.local.json or CLAUDE.local.md.
+func (o occupant) isPerMachine() bool {
+	name := filepath.Base(cmp.Or(o.file.before.Real, o.path))
+	return strings.Contains(strings.ToLower(name)+".", ".local.")
+}
+
+// memoriesOf returns those that count for an occupant. The fullest comes first, since it leaves the least to be taken for the user's.
+func (p Piece) memoriesOf(o occupant) []*Memory {
+	var memories []*Memory
+	if p.Memory != nil {
+		memories = append(memories, p.Memory)
+	}
+	if p.Hearsay != nil && !o.isPerMachine() && (!p.InConfig() || p.Hearsay.proves(o.decoded)) {
+		memories = append(memories, p.Hearsay)
+	}
+	slices.SortStableFunc(memories, func(a, b *Memory) int { return cmp.Compare(len(b.Hashes), len(a.Hashes)) })
+	return memories
+}
+
+// factsOf returns the facts that do not depend on an occupant's content, and the memories to hold that against.
+// A piece that was found is the user's, so its memory never makes it ours to update.
+func (p Piece) factsOf(o occupant) (facts, []*Memory) {
+	f := facts{evidence: p.evidence(), guarded: p.Guarded}
+	f.hearsay = p.Hearsay != nil && p.Memory == nil && p.Want == nil && f.evidence != byPattern
+	f.perMachine = f.hearsay && o.isPerMachine()
+	memories := p.memoriesOf(o)
+	switch {
+	case slices.ContainsFunc(memories, func(m *Memory) bool { return m.Found }):
+		f.record = found
+	case memories != nil:
+		f.record = written
+	}
+	if f.record == found && p.Want != nil {
+		return f, nil
+	}
+	return f, memories
+}
+
+// judgeValue gives a value in a config its standing, and reads its parameters.
+func (p Piece) judgeValue(o *occupant) {
+	o.decoded = p.decode(o.slot, o.node)
+	f, memories := p.factsOf(*o)
+	switch f.evidence {
+	case byName:
+		f.shows = p.ByKey
+		if p.File != "" && o.decoded.Kind == jsonc.String {
+			f.shows, o.better = p.quirks().refers(o.decoded.Text, p.File)
+		}
+	case byPattern:
+		if m := p.recognise(o.decoded); m != nil {
+			f.shows = true
+			o.values = m.addTo(Values{})
+			break
+		}
+		// An earlier version of the generator may have written it, in a form that this one's patterns no longer know.
+		f.matches = slices.ContainsFunc(memories, func(m *Memory) bool {
+			_, intact := p.split(m, o.decoded)
+			return intact
+		})
+	default:
+		f.wanted, f.matches, o.updated = p.compareValue(o.decoded, f.record, memories)
+	}
+	o.standing = verdict(f)
+}
+
+// compareValue holds a value against what is wanted and what is recorded, and returns what it should become.
+func (p Piece) compareValue(have *jsonc.Node, record record, memories []*Memory) (wanted, matches bool, updated *jsonc.Node) {
+	if p.Want != nil && have.Equal(p.wantedValue()) {
+		return true, false, have
+	}
+	for _, m := range memories {
+		if updated, fits := p.withAdditions(m, have); fits {
+			return false, true, updated
+		}
+	}
+	if p.Want == nil || record == unrecorded {
+		return false, false, have
+	}
+	// It may have been brought up to date by other means, and have additions too.
+	updated, fits := p.withAdditions(new(p.Remember()), have)
+	return fits && (record == written || updated.Equal(have)), false, updated
+}
+
+// withAdditions returns what is wanted, with all that the user added to a value that is otherwise as remembered.
+func (p Piece) withAdditions(m *Memory, have *jsonc.Node) (updated *jsonc.Node, fits bool) {
+	theirs, intact := p.split(m, have)
+	if !intact || p.Want == nil {
+		return have, intact
+	}
+	return overlay("", p.wantedValue(), theirs)
+}
+
+func (p Piece) judgeBlock(o *occupant) {
+	f, memories := p.factsOf(*o)
+	f.claims = strings.HasPrefix(p.Markers.Start, OwnMarker)
+	f.wanted = p.Want != nil && block.SameBody(o.block.Body, p.Want.Text)
+	f.matches = remembersText(memories, o.block.Body)
+	o.standing = verdict(f)
+	o.values = Values{}
+	for line := range strings.SplitSeq(o.block.Body, "\n") {
+		if m := p.recognise(jsonc.NewString(line)); m != nil {
+			m.addTo(o.values)
+		}
+	}
+}
+
+func (p Piece) judgeFile(o *occupant, generator string) {
+	content := o.file.now.Text
+	f, memories := p.factsOf(*o)
+	if f.evidence == byStamp {
+		origin, intact := stamp.Read(content)
+		f.claims = origin.Generator == generator
+		f.shows = f.claims && intact
+		if f.claims {
+			o.values = p.stamped(origin)
+		}
+	}
+	f.wanted = p.Want != nil && sameFile(content, p.Want.Text)
+	f.matches = !f.wanted && !f.claims && remembersText(memories, content)
+	o.standing = verdict(f)
+}
+
+func remembersText(memories []*Memory, content string) bool {
+	return slices.ContainsFunc(memories, func(m *Memory) bool { return m.Hashes[""] == hashText(content) })
+}
+
+// stamped returns the valid parameters of a stamp. One that it lists without a value was withheld.
+func (p Piece) stamped(origin stamp.Stamp) Values {
+	valid := Values{}
+	for name, values := range origin.Parameters {
+		switch {
+		case len(values) == 0:
+			valid[name] = []string{WithheldValue}
+		case !slices.ContainsFunc(values, func(value string) bool { return p.IsValid != nil && !p.IsValid(name, value) }):
+			valid[name] = values
+		}
+	}
+	return valid
+}
+
+// isAsWritten reports whether an occupant is just what a memory says that petgen wrote, with nothing of the user's in it.
+func (p Piece) isAsWritten(o occupant) bool {
+	return slices.ContainsFunc(p.memoriesOf(o), func(m *Memory) bool {
+		switch {
+		case m.Found:
+			return false
+		case p.Kind == Block:
+			return m.Hashes[""] == hashText(o.block.Body)
+		case p.Kind == WholeFile:
+			return m.Hashes[""] == hashText(o.file.now.Text)
+		}
+		theirs, intact := m.split(o.decoded)
+		return intact && theirs == nil && m.knowsSecretsOf(o.decoded) && o.node.Equal(p.encode(o.slot, o.decoded, nil))
+	})
+}
+
+// wasAdopted reports whether the user had written the piece before a declaration made it ours.
+func (p Piece) wasAdopted() bool {
+	return p.Memory != nil && p.Memory.Adopted || p.Hearsay != nil && p.Hearsay.Adopted
+}
