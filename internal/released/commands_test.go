@@ -20,19 +20,29 @@ var lifeCycle = []string{
 	"remove", "remove command-gate", "remove command-gate --name push", "remove chat-agent", "remove tool --name count", "remove",
 }
 
+// withFlag adds a flag to each of petgen's lines, ahead of a server's own command.
 func withFlag(flag string, lines []string) []string {
 	var flagged []string
 	for _, line := range lines {
-		flagged = append(flagged, line+" "+flag)
+		switch {
+		case isPreparation(line):
+			flagged = append(flagged, line)
+		case strings.Contains(line, " -- "):
+			flagged = append(flagged, strings.Replace(line, " -- ", " "+flag+" -- ", 1))
+		default:
+			flagged = append(flagged, line+" "+flag)
+		}
 	}
 	return flagged
 }
 
-// scenarios are command lines to run in order, on a machine that starts with the given files.
-var scenarios = map[string]struct {
+// scenario is command lines to run in order, on a machine that starts with the given files.
+type scenario struct {
 	files testkit.Tree
 	lines []string
-}{
+}
+
+var openCodeScenarios = map[string]scenario{
 	"no config":  {nil, lifeCycle},
 	"project":    {testkit.Tree{"project/opencode.json": userConfig}, lifeCycle},
 	"OpenCode 2": {testkit.Tree{"project/opencode.jsonc": v2Config}, lifeCycle},
@@ -70,17 +80,27 @@ var scenarios = map[string]struct {
 }
 
 func TestCommandLinesGiveWhatTheyGave(t *testing.T) {
-	for name, scenario := range scenarios {
-		t.Run(name, func(t *testing.T) { compareRuns(t, scenario.files, scenario.lines) })
-		t.Run(name+" as JSON", func(t *testing.T) { compareRuns(t, scenario.files, withFlag("--json", scenario.lines)) })
+	for i, r := range releases {
+		for _, earlier := range releases[:i+1] {
+			for name, s := range earlier.scenarios {
+				t.Run(r.commit+"/"+name, func(t *testing.T) { compareRuns(t, r.version(), s.files, s.lines) })
+				t.Run(r.commit+"/"+name+" as JSON", func(t *testing.T) { compareRuns(t, r.version(), s.files, withFlag("--json", s.lines)) })
+			}
+		}
 	}
 }
 
-func compareRuns(t *testing.T, files testkit.Tree, lines []string) {
+func compareRuns(t *testing.T, old version, files testkit.Tree, lines []string) {
+	t.Parallel()
 	then := newMachine(t, files)
 	now := newMachine(t, files)
 	for _, line := range lines {
-		want := then.run(release, line)
+		if isPreparation(line) {
+			then.prepare(line)
+			now.prepare(line)
+			continue
+		}
+		want := then.run(old, line)
 		got := now.run(today, line)
 		if got.exit != want.exit {
 			t.Fatalf("petgen %s: exit %d, and the release gave %d\n%s%s", line, got.exit, want.exit, got.stdout, got.stderr)
@@ -88,7 +108,7 @@ func compareRuns(t *testing.T, files testkit.Tree, lines []string) {
 		if !slices.Equal(now.fileNames(), then.fileNames()) {
 			t.Fatalf("petgen %s left %q, and the release left %q", line, now.fileNames(), then.fileNames())
 		}
-		if strings.HasSuffix(line, "--json") {
+		if strings.Contains(line, "--json") {
 			for _, loss := range losses("", decode(t, want.stdout), decode(t, got.stdout)) {
 				t.Errorf("petgen %s: %s", line, loss)
 			}

@@ -15,10 +15,11 @@ import (
 var freeFields = strings.Fields(`
 	.text .version .notes .error.message .entries.reason .changes.diff .pieces.text .run.time .runs.time
 	.opencode.error .checks.message .checks.fix
+	.units.entries.reason .approvals.how .tests.message .hosts.title .hosts.ran
 	.generators.description .generators.parameters.help .generators.parameters.accepts`)
 
 // growingLists may gain items, in any place.
-var growingLists = []string{".generators", ".generators.parameters", ".checks"}
+var growingLists = []string{".generators", ".generators.parameters", ".checks", ".tests", ".hosts", ".hosts.kinds", ".hosts.aliases"}
 
 func decode(t *testing.T, document string) (value any) {
 	t.Helper()
@@ -53,6 +54,7 @@ func losses(path string, then, now any) []string {
 }
 
 func listLosses(path string, then, now []any) []string {
+	now = slices.DeleteFunc(slices.Clone(now), namesPrivateFile)
 	var found []string
 	if slices.Contains(growingLists, path) {
 		for _, old := range then {
@@ -71,12 +73,22 @@ func listLosses(path string, then, now []any) []string {
 	return found
 }
 
+// namesPrivateFile tells an item of a list of files or changes that is about one of petgen's own files.
+func namesPrivateFile(item any) bool {
+	if change, is := item.(map[string]any); is {
+		item = change["file"]
+	}
+	name, _ := item.(string)
+	return isPrivate(name)
+}
+
 func TestLossesAllowOnlyGainsAndNewWording(t *testing.T) {
 	const then = `{"ok": true, "text": "a", "files": ["a"], "checks": [{"name": "a"}]}`
 	for now, want := range map[string]int{
 		`{"ok": true, "text": "b", "files": ["a"], "checks": [{"name": "b"}, {"name": "a", "new": 1}], "new": 1}`: 0,
 		`{"ok": false, "text": "a", "files": ["a"], "checks": [{"name": "a"}]}`:                                   1,
 		`{"ok": true, "text": 1, "files": ["a", "b"], "checks": [{"name": "b"}]}`:                                 3,
+		`{"ok": true, "text": "a", "files": [".petgen/b", "a"], "checks": [{"name": "a"}]}`:                       0,
 		`{}`: 4,
 	} {
 		if found := losses("", decode(t, then), decode(t, now)); len(found) != want {

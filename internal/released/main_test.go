@@ -14,8 +14,6 @@ import (
 	"petgen/internal/testkit"
 )
 
-const releasedCommit = "39211db"
-
 // version is one state of petgen's code.
 type version struct {
 	name   string
@@ -23,12 +21,16 @@ type version struct {
 	binary string
 }
 
-var release, today version
+var today version
+
+// work is the folder in which the versions are built.
+var work string
 
 func TestMain(m *testing.M) {
-	work, err := os.MkdirTemp("", "released")
+	var err error
+	work, err = os.MkdirTemp("", "released")
 	if err == nil {
-		err = buildBoth(work)
+		err = buildAll()
 	}
 	if err == nil {
 		m.Run()
@@ -39,26 +41,30 @@ func TestMain(m *testing.M) {
 	}
 }
 
-func buildBoth(work string) error {
+func buildAll() error {
 	root, err := filepath.Abs("../..")
 	if err != nil {
 		return err
 	}
 	today = version{"today", root, filepath.Join(work, "today", "petgen")}
-	release = version{"release", filepath.Join(work, "source"), filepath.Join(work, "release", "petgen")}
-	if err := exportRelease(release.source); err != nil {
-		return err
+	for _, r := range releases {
+		if err := r.export(r.version().source); err != nil {
+			return err
+		}
+		if err := r.version().build(); err != nil {
+			return err
+		}
 	}
-	return errors.Join(release.build(), today.build())
+	return today.build()
 }
 
-// exportRelease writes the files of the released commit to dir.
-func exportRelease(dir string) error {
+// export writes the files of the released commit to dir.
+func (r release) export(dir string) error {
 	if err := os.MkdirAll(dir, 0o700); err != nil {
 		return err
 	}
 	archive := filepath.Join(dir, "source.tar")
-	if _, err := output(today.source, "git", "archive", "--output", archive, releasedCommit); err != nil {
+	if _, err := output(today.source, "git", "archive", "--output", archive, r.commit); err != nil {
 		return err
 	}
 	_, err := output(dir, "tar", "-xf", archive)

@@ -23,25 +23,27 @@ var installs = []struct {
 	{"tool --name word_sum", "--description Counts", "--description Tallies", "word_sum", "Tallies"},
 }
 
-// eachInstall runs a test on machines where the release has installed every generator.
+// eachInstall runs a test on machines where a release has installed every generator.
 // scope is the flag that selects where, and history holds the files before each of the release's runs.
 func eachInstall(t *testing.T, test func(t *testing.T, m machine, scope string, history []testkit.Tree)) {
-	for _, place := range []struct{ name, scope, file, config string }{
-		{"project", "", "project/opencode.json", userConfig},
-		{"project of OpenCode 2", "", "project/opencode.json", v2Config},
-		{"global", " --global", "home/.config/opencode/opencode.json", userConfig},
-		{"global of OpenCode 2", " --global", "home/.config/opencode/opencode.json", v2Config},
-	} {
-		t.Run(place.name, func(t *testing.T) {
-			m := newMachine(t, testkit.Tree{place.file: place.config})
-			var history []testkit.Tree
-			for _, install := range installs {
-				history = append(history, m.files())
-				m.succeed(release, "generate "+install.generator+" "+install.flags+place.scope)
-			}
-			test(t, m, place.scope, history)
-		})
-	}
+	eachRelease(t, func(t *testing.T, r release) {
+		for _, place := range []struct{ name, scope, file, config string }{
+			{"project", "", "project/opencode.json", userConfig},
+			{"project of OpenCode 2", "", "project/opencode.json", v2Config},
+			{"global", " --global", "home/.config/opencode/opencode.json", userConfig},
+			{"global of OpenCode 2", " --global", "home/.config/opencode/opencode.json", v2Config},
+		} {
+			t.Run(place.name, func(t *testing.T) {
+				m := newMachine(t, testkit.Tree{place.file: place.config})
+				var history []testkit.Tree
+				for _, install := range installs {
+					history = append(history, m.files())
+					m.succeed(r.version(), "generate "+install.generator+" "+install.flags+place.scope)
+				}
+				test(t, m, place.scope, history)
+			})
+		}
+	})
 }
 
 func TestTodayReadsAndUpdatesWhatTheReleaseInstalled(t *testing.T) {
@@ -85,13 +87,15 @@ func TestTodayUndoesItsOwnRunsAndThenTheReleases(t *testing.T) {
 }
 
 func TestTodayLoadsAGeneratorThatTheReleaseScaffolded(t *testing.T) {
-	m := newMachine(t, testkit.Tree{"project/opencode.json": userConfig})
-	m.succeed(release, "new ../rules")
-	before := m.files()
-	m.succeed(release, "generate ../rules --name team --rule Hush.")
-	if status := m.status("../rules --name team"); status != "installed" {
-		t.Errorf("it is %s", status)
-	}
-	m.succeed(today, "remove ../rules --name team")
-	m.files().Expect(t, before, "after remove")
+	eachRelease(t, func(t *testing.T, r release) {
+		m := newMachine(t, testkit.Tree{"project/opencode.json": userConfig})
+		m.succeed(r.version(), "new ../rules")
+		before := m.files()
+		m.succeed(r.version(), "generate ../rules --name team --rule Hush.")
+		if status := m.status("../rules --name team"); status != "installed" {
+			t.Errorf("it is %s", status)
+		}
+		m.succeed(today, "remove ../rules --name team")
+		m.files().Expect(t, before, "after remove")
+	})
 }
