@@ -81,12 +81,10 @@ func (g *Guard) open() error {
 		g.fs = afero.NewBasePathFs(g.disk, g.root)
 		return nil
 	}
-	if g.options.FollowSymlinks {
-		// A link's target has no link left in its path. The root must have none either, or one file would have two real paths.
-		g.root, err = realpath.Of(g.root)
-		if err != nil {
-			return err
-		}
+	// A link's target has no link left in its path. The root must have none either, or one file would have two real paths.
+	g.root, err = realpath.Of(g.root)
+	if err != nil {
+		return err
 	}
 	view, release, err := confiner.Confine(g.root)
 	if err == nil {

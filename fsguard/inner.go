@@ -54,11 +54,7 @@ func (g *Guard) firstLink(name string) (link, rest string, found bool) {
 
 // innerTarget returns a link's target as a path from the root.
 func (g *Guard) innerTarget(link string) (target string, inside bool) {
-	root, err := realpath.Of(g.root)
-	if err != nil {
-		return "", false
-	}
-	at := filepath.Join(root, filepath.FromSlash(link))
+	at := filepath.Join(g.root, filepath.FromSlash(link))
 	written, err := os.Readlink(at)
 	if err != nil {
 		return "", false
@@ -71,6 +67,6 @@ func (g *Guard) innerTarget(link string) (target string, inside bool) {
 	default:
 		target = filepath.Join(filepath.Dir(at), written)
 	}
-	target, err = filepath.Rel(root, target)
+	target, err = filepath.Rel(g.root, target)
 	return filepath.ToSlash(target), err == nil && filepath.IsLocal(target)
 }

@@ -55,12 +55,15 @@ func (g *Generator) data(values plan.Values) map[string]any {
 // execute runs the template of every entry that is wanted on a host. One cannot be stopped, so past the deadline it is left behind.
 func (b Bound) execute(ctx context.Context, h *host.Host, values plan.Values) ([]string, error) {
 	g := b.generator
+	outputs := make([]string, len(g.entries))
+	if g.templates == nil {
+		return outputs, nil
+	}
 	data := g.data(values)
-	if g.format > 1 {
+	if g.seesTarget {
 		data["host"] = h.Name
 		data["global"] = b.target.Scope.Global
 	}
-	outputs := make([]string, len(g.entries))
 	done := make(chan error, 1)
 	var running atomic.Int32
 	go func() {

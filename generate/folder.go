@@ -7,8 +7,10 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync"
 
 	"petgen/internal/filetype"
+	"petgen/internal/kind"
 	"petgen/internal/safepath"
 )
 
@@ -20,29 +22,27 @@ const (
 
 // folder is where a generator's files come from.
 type folder interface {
-	read(name string) (asset, error)
+	read(name string) (kind.File, error)
 	// below returns the paths, from dir, of all the files in a folder. For a file it returns errNotFolder.
-	below(dir string) ([]string, error)
+	// It lists a folder of clutter as one path.
+	below(dir string, isClutter func(name string) bool) ([]string, error)
 }
 
-// asset is a file of a generator's, as it is.
-type asset struct {
-	path       string // from the folder that it was copied with, or "" for a single file
-	content    string
-	executable bool
-}
-
-var errNotFolder = errors.New("not a folder")
+var (
+	errNotFolder  = errors.New("not a folder")
+	errSubmodule  = errors.New("it is a git submodule, which petgen does not fetch")
+	errLFSPointer = errors.New("it is a Git LFS pointer, and petgen does not fetch its content")
+)
 
 // readFunc is a folder that can only be asked for files by name.
 type readFunc func(name string) (string, error)
 
-func (read readFunc) read(name string) (asset, error) {
+func (read readFunc) read(name string) (kind.File, error) {
 	content, err := read(name)
-	return asset{content: content}, err
+	return kind.File{Content: content}, err
 }
 
-func (readFunc) below(string) ([]string, error) { return nil, errNotFolder }
+func (readFunc) below(string, func(string) bool) ([]string, error) { return nil, errNotFolder }
 
 // fsFolder refuses links, or a template could be any file of the user's.
 type fsFolder struct {
@@ -50,6 +50,11 @@ type fsFolder struct {
 	entries map[string][]fs.DirEntry
 	files   int
 	size    int64
+	mu      sync.Mutex // for the reads that come after loading
+}
+
+func newFolder(files fs.FS) *fsFolder {
+	return &fsFolder{fs: files, entries: map[string][]fs.DirEntry{}}
 }
 
 func (f *fsFolder) list(dir string) ([]fs.DirEntry, error) {
@@ -83,25 +88,30 @@ func (f *fsFolder) lstat(name string) (fs.FileInfo, error) {
 	return info, err
 }
 
-func (f *fsFolder) read(name string) (asset, error) {
+func (f *fsFolder) read(name string) (kind.File, error) {
 	info, err := f.lstat(name)
 	if err != nil {
-		return asset{}, err
+		return kind.File{}, err
 	}
 	f.size += info.Size()
 	switch {
+	case info.Mode().Type() == filetype.Submodule:
+		return kind.File{}, errSubmodule
 	case !filetype.IsRegular(info):
-		return asset{}, errors.New("not a regular file; move it away")
+		return kind.File{}, errors.New("not a regular file; move it away")
 	case info.Size() > maxFileSize:
-		return asset{}, errors.New("the file is larger than the limit of 1 MiB; make it smaller")
+		return kind.File{}, errors.New("the file is larger than the limit of 1 MiB; make it smaller")
 	case f.size > maxFolderSize:
-		return asset{}, errors.New("the generator is larger than the limit of 64 MiB")
+		return kind.File{}, errors.New("the generator is larger than the limit of 64 MiB")
 	}
 	content, err := fs.ReadFile(f.fs, name)
-	return asset{content: string(content), executable: info.Mode()&0o100 != 0}, err
+	if filetype.IsLFSPointer(content) {
+		return kind.File{}, errLFSPointer
+	}
+	return kind.File{Content: string(content), Executable: info.Mode()&0o100 != 0}, err
 }
 
-func (f *fsFolder) below(dir string) ([]string, error) {
+func (f *fsFolder) below(dir string, isClutter func(name string) bool) ([]string, error) {
 	if dir != "." {
 		info, err := f.lstat(dir)
 		if err != nil {
@@ -115,9 +125,11 @@ func (f *fsFolder) below(dir string) ([]string, error) {
 	var names []string
 	for _, entry := range entries {
 		switch {
+		case isClutter(entry.Name()):
+			names = append(names, entry.Name()) // a folder too, so that it can be named as left out
 		case safepath.IsReserved(entry.Name()) || entry.Name() == ".DS_Store":
 		case entry.IsDir():
-			inner, err := f.below(path.Join(dir, entry.Name()))
+			inner, err := f.below(path.Join(dir, entry.Name()), isClutter)
 			if err != nil {
 				return nil, err
 			}
@@ -135,27 +147,46 @@ func (f *fsFolder) below(dir string) ([]string, error) {
 	return names, err
 }
 
-// copies reads a file, or all the files in a folder.
-func copies(from folder, name string) ([]asset, error) {
-	paths, err := from.below(name)
+// copies reads a file, or all the files in a folder. leftOut names those that are not copied, each with the reason.
+func copies(from folder, name string, isClutter func(name string) bool) (files []kind.File, leftOut []string, err error) {
+	paths, err := from.below(name, isClutter)
 	if errors.Is(err, errNotFolder) {
 		single, err := from.read(name)
-		return []asset{single}, err
+		return []kind.File{single}, nil, err
 	}
-	if err == nil && len(paths) == 0 {
-		err = errors.New("the folder holds no file")
+	if err != nil {
+		return nil, nil, err
 	}
-	var assets []asset
 	for _, inside := range paths {
+		if isClutter(path.Base(inside)) {
+			leftOut = append(leftOut, inside+" (it belongs to one machine)")
+			continue
+		}
 		copied, err := from.read(path.Join(name, inside))
 		if err == nil {
 			err = safepath.Check(inside)
 		}
-		if err != nil {
-			return nil, fmt.Errorf("%s: %w", inside, err)
+		switch {
+		case errors.Is(err, errSubmodule), errors.Is(err, errLFSPointer):
+			leftOut = append(leftOut, fmt.Sprintf("%s (%s)", inside, err))
+		case err != nil:
+			return nil, nil, fmt.Errorf("%s: %w", inside, err)
+		default:
+			copied.Path = inside
+			files = append(files, copied)
 		}
-		copied.path = inside
-		assets = append(assets, copied)
 	}
-	return assets, err
+	if files == nil {
+		return nil, nil, errors.New("the folder holds no file")
+	}
+	return files, leftOut, nil
+}
+
+// copiesOfSkill is copies for one of many skills, each of which has the limits to itself.
+func (f *fsFolder) copiesOfSkill(at string) (files []kind.File, leftOut []string, err error) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	f.files = 0
+	f.size = 0
+	return copies(f, at, kind.IsClutter)
 }

@@ -11,6 +11,7 @@ import (
 	"strings"
 	"text/template"
 
+	"petgen/internal/kind"
 	"petgen/plan"
 	"petgen/plan/host"
 	"petgen/templates"
@@ -27,11 +28,14 @@ type Generator struct {
 	// Source says where the generator was loaded from, if that is a folder or a repository. Whoever loads it may set it.
 	Source Source
 
-	format    int
-	builtin   bool
-	manifest  string // its path, for errors
-	entries   []entry
-	templates *template.Template
+	format       int
+	builtin      bool
+	searchesDisk bool   // for a workspace, which a stranger's generator may not do
+	seesTarget   bool   // its templates get .host and .global
+	manifest     string // its path, for errors
+	inputs       []string
+	entries      []entry
+	templates    *template.Template
 }
 
 // Source is a folder's absolute path, or a repository with the commit that was taken from it.
@@ -50,7 +54,8 @@ type entry struct {
 	when          plan.Values
 	config        string // the file of a member or an element, if it is not OpenCode's config
 	from          string
-	assets        []asset
+	assets        []kind.File
+	leftOut       []string // the files of from that are not among the assets
 	executable    bool
 	stamped       bool
 
@@ -58,7 +63,21 @@ type entry struct {
 	local       bool
 	interpreter string
 	isHandler   bool // the template gives a host's own handler, and not a script
+
+	literal func() (kind.Item, error) // for an entry that comes from no manifest
 }
+
+// Literal returns a generator without parameters, which gives the same items to every host. They are reported as one entry.
+func Literal(name, entryName string, items ...kind.Item) *Generator {
+	g := &Generator{Name: name, Tools: map[string][]string{}, format: 2}
+	for _, item := range items {
+		g.entries = append(g.entries, entry{Entry: plan.Entry{Name: entryName}, literal: func() (kind.Item, error) { return item, nil }})
+	}
+	return g
+}
+
+// Inputs lists the files and folders that the generator reads, by their paths in its source.
+func (g *Generator) Inputs() []string { return slices.Clone(g.inputs) }
 
 // Format returns the format of the generator's manifest.
 func (g *Generator) Format() int { return g.format }
@@ -93,6 +112,7 @@ func Builtin(name string) (*Generator, error) {
 	})
 	if err == nil {
 		g.builtin = true
+		g.searchesDisk = true
 	}
 	return g, err
 }

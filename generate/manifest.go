@@ -24,7 +24,7 @@ func Load(dir string, read func(name string) (string, error)) (*Generator, error
 
 // LoadFS reads the generator at the top of a file system, such as an embed.FS. dir is its name in errors.
 func LoadFS(dir string, files fs.FS) (*Generator, error) {
-	return loadFrom(dir, &fsFolder{fs: files, entries: map[string][]fs.DirEntry{}})
+	return loadFrom(dir, newFolder(files))
 }
 
 func loadFrom(dir string, from folder) (*Generator, error) {
@@ -32,7 +32,7 @@ func loadFrom(dir string, from folder) (*Generator, error) {
 	if err != nil {
 		return nil, text.InFile(path.Join(dir, manifestName), err)
 	}
-	return loadManifest(dir, from, file.content)
+	return loadManifest(dir, from, file.Content)
 }
 
 func loadManifest(dir string, from folder, src string) (*Generator, error) {
@@ -41,7 +41,7 @@ func loadManifest(dir string, from folder, src string) (*Generator, error) {
 	if err != nil {
 		return nil, text.InFile(manifest, err)
 	}
-	l := &loader{g: &Generator{manifest: manifest, Tools: map[string][]string{}, templates: newTemplateSet()}, dir: dir, folder: from}
+	l := &loader{g: &Generator{manifest: manifest, Tools: map[string][]string{}, inputs: []string{manifestName}, templates: newTemplateSet()}, dir: dir, folder: from}
 	root := (&source{doc: doc}).object(doc.Root)
 	l.manifest(root)
 	if fault, ok := errors.AsType[*text.Error](root.err); ok && fault.File != "" {
@@ -74,6 +74,7 @@ func (l *loader) manifest(f *fields) {
 	}
 	f.check(format != nil, "format", `is required; write "format": 2`)
 	f.check(l.g.format != 0, "format", "must be 1 or 2; a higher one needs a newer petgen")
+	l.g.seesTarget = l.g.format > 1
 	l.g.Name, l.g.Description = f.name(), f.text("description")
 
 	parameters := f.objects("parameters")
@@ -109,8 +110,9 @@ func (l *loader) template(f *fields, key, file string) string {
 	src, err := l.folder.read(file)
 	f.check(err == nil, key, fmt.Sprintf("names %s, which cannot be read: %v", file, err))
 	name := path.Join(l.dir, file)
+	l.g.inputs = append(l.g.inputs, file)
 	if !slices.ContainsFunc(l.templates, func(t templateFile) bool { return t.name == name }) {
-		l.templates = append(l.templates, templateFile{name, src.content})
+		l.templates = append(l.templates, templateFile{name, src.Content})
 	}
 	return name
 }

@@ -1,12 +1,12 @@
 package generate
 
 import (
-	"cmp"
 	"fmt"
 	"path"
 	"slices"
 	"strings"
 
+	"petgen/internal/kind"
 	"petgen/internal/safepath"
 	"petgen/internal/text"
 	"petgen/plan"
@@ -131,9 +131,12 @@ func (l *loader) withContent(f *fields, e entry, mayBeFolder bool) entry {
 	}
 	var err error
 	e.from = path.Join(l.dir, from)
-	e.assets, err = copies(l.folder, from)
+	l.g.inputs = append(l.g.inputs, from)
+	// Any other entry names its folder for all that is in it.
+	isClutter := func(name string) bool { return e.Kind == skillKind && kind.IsClutter(name) }
+	e.assets, e.leftOut, err = copies(l.folder, from, isClutter)
 	f.check(err == nil, "from", fmt.Sprintf("names %s, which cannot be read: %v", from, err))
-	f.check(err != nil || mayBeFolder || e.assets[0].path == "", "from", "must name a file here, and not a folder")
+	f.check(err != nil || mayBeFolder || e.assets[0].Path == "", "from", "must name a file here, and not a folder")
 	return e
 }
 
@@ -181,10 +184,10 @@ func (l *loader) value(f *fields, e entry) entry {
 // skills reads one skill, or a folder that holds several.
 func (l *loader) skills(f *fields, e entry) []entry {
 	e = l.withContent(f, e, true)
-	isTop := func(a asset) bool { return a.path == skillFile || a.path == "" }
+	isTop := func(a kind.File) bool { return a.Path == kind.SkillFile || a.Path == "" }
 	if f.err != nil || e.template != "" || slices.ContainsFunc(e.assets, isTop) {
 		fallback := e.Name
-		if len(e.assets) > 0 && e.assets[0].path != "" && isName(path.Base(f.text("from"))) {
+		if len(e.assets) > 0 && e.assets[0].Path != "" && isName(path.Base(f.text("from"))) {
 			fallback = path.Base(f.text("from"))
 		}
 		e.Key = l.key(f, fallback)
@@ -193,13 +196,13 @@ func (l *loader) skills(f *fields, e entry) []entry {
 	}
 	var skills []entry
 	for _, top := range e.assets {
-		name, isSkill := strings.CutSuffix(top.path, "/"+skillFile)
+		name, isSkill := strings.CutSuffix(top.Path, "/"+kind.SkillFile)
 		if isSkill && !strings.Contains(name, "/") {
 			skills = append(skills, e.skillIn(name))
 			l.checkSkill(f, skills[len(skills)-1])
 		}
 	}
-	f.check(skills != nil, "from", "must name a folder with a "+skillFile+", or one that holds such folders")
+	f.check(skills != nil, "from", "must name a folder with a "+kind.SkillFile+", or one that holds such folders")
 	if skills == nil {
 		return []entry{e}
 	}
@@ -212,9 +215,10 @@ func (e entry) skillIn(name string) entry {
 	skill.Key = name
 	skill.from = path.Join(e.from, name)
 	skill.assets = nil
+	skill.leftOut = slices.DeleteFunc(slices.Clone(e.leftOut), func(file string) bool { return !strings.HasPrefix(file, name+"/") })
 	for _, a := range e.assets {
-		if inside, is := strings.CutPrefix(a.path, name+"/"); is {
-			a.path = inside
+		if inside, is := strings.CutPrefix(a.Path, name+"/"); is {
+			a.Path = inside
 			skill.assets = append(skill.assets, a)
 		}
 	}
@@ -223,11 +227,11 @@ func (e entry) skillIn(name string) entry {
 
 func (l *loader) checkSkill(f *fields, e entry) {
 	for _, a := range e.assets {
-		if a.path != skillFile && a.path != "" {
+		if a.Path != kind.SkillFile && a.Path != "" {
 			continue
 		}
-		if err := checkSkillFile(a.content); err != nil {
-			f.keep(&text.Error{File: path.Join(e.from, a.path), Line: 1, Cause: err.Error()})
+		if err := checkSkillFile(a.Content); err != nil {
+			f.keep(&text.Error{File: path.Join(e.from, a.Path), Line: 1, Cause: err.Error()})
 		}
 	}
 }
@@ -255,9 +259,4 @@ func (l *loader) hooks(f *fields, e entry) []entry {
 		hooks = append(hooks[:i], e)
 	}
 	return hooks
-}
-
-// scriptName is the key, with the extension of the hook's source.
-func (e entry) scriptName() string {
-	return e.Key + path.Ext(strings.TrimSuffix(cmp.Or(e.template, e.from), ".tmpl"))
 }

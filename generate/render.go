@@ -6,23 +6,35 @@ import (
 	"maps"
 	"slices"
 
+	"petgen/internal/kind"
 	"petgen/plan"
 )
 
 // Render returns the Pieces with their content. A required parameter without a value shows as <name>.
 // A piece whose condition does not hold, or whose value its host cannot express, is Retired.
 func (b Bound) Render(ctx context.Context, values plan.Values) ([]plan.Piece, []Skip, error) {
+	all, err := b.Place(ctx, values)
+	pieces, skips := piecesOf(all)
+	return pieces, skips, err
+}
+
+// Place is Render, with the pieces still by entry and host.
+func (b Bound) Place(ctx context.Context, values plan.Values) ([]Placed, error) {
 	r := renderer{b.generator, b, ctx}
-	pieces, skips, err := r.render(values)
+	all, err := r.render(values)
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
+	pieces, _ := piecesOf(all)
 	for _, step := range []func([]plan.Piece, plan.Values) error{r.markWithheld, r.markSecrets, r.stamp} {
 		if err := step(pieces, values); err != nil {
-			return nil, nil, err
+			return nil, err
 		}
 	}
-	return pieces, skips, nil
+	for i := range all {
+		pieces = pieces[copy(all[i].Pieces, pieces):]
+	}
+	return all, nil
 }
 
 // renderer renders one generator for one target, as often as it takes to learn what depends on a parameter.
@@ -34,40 +46,44 @@ type renderer struct {
 
 // unstamped returns the same pieces for any values, so that two renderings can be compared.
 func (r renderer) unstamped(values plan.Values) ([]plan.Piece, error) {
-	pieces, _, err := r.render(values)
+	all, err := r.render(values)
+	pieces, _ := piecesOf(all)
 	return pieces, err
 }
 
-func (r renderer) render(values plan.Values) (pieces []plan.Piece, skips []Skip, err error) {
+func (r renderer) render(values plan.Values) ([]Placed, error) {
+	var all []Placed
 	entries := r.entriesOf(r.Instance(values))
 	for _, h := range r.bound.target.Hosts {
 		outputs, err := r.bound.execute(r.ctx, h, values)
 		if err != nil {
-			return nil, nil, err
+			return nil, err
 		}
 		for i, e := range entries {
-			wanted := holds(e.when, values)
-			parts, lack := r.bound.lower(e, h)
-			if lack != nil && wanted {
-				skips = append(skips, Skip{h.Name, e.Name, lack})
+			if !e.isFor(h) {
+				continue
 			}
-			for _, p := range parts {
-				if wanted {
-					p.Want, err = p.content(outputs[i])
-				}
-				if isInexpressible(err) {
-					skips = append(skips, Skip{h.Name, e.Name, err})
-					err = nil
-				}
-				if err != nil {
-					return nil, nil, err
-				}
-				p.Retired = p.Want == nil
-				pieces = append(pieces, p.Piece)
+			if !holds(e.when, values) {
+				all = append(all, retired(r.bound.places(e, h)))
+				continue
 			}
+			placed, err := r.bound.place(e, h, output{outputs[i], true})
+			if err != nil {
+				return nil, err
+			}
+			all = append(all, placed)
 		}
 	}
-	return pieces, skips, nil
+	return all, nil
+}
+
+// retired returns the pieces of an entry that is not wanted, of which there is nothing else to say.
+func retired(placed Placed) Placed {
+	for i := range placed.Pieces {
+		placed.Pieces[i].Retired = true
+	}
+	placed.Placement = kind.Placement{Pieces: placed.Pieces}
+	return placed
 }
 
 // Missing returns a UsageError for the first required parameter that has no value, and that the output depends on.

@@ -119,7 +119,7 @@ func (r *resolver) choose(p *Parameter) error {
 
 // findWorkspace looks at the disk, and so is for built-in generators only. Others take the flag as it is.
 func (r *resolver) findWorkspace(p *Parameter) error {
-	if p.Type != Workspace || !p.AppliesWith(r.values) || !r.g.builtin || r.outside.Read == nil {
+	if p.Type != Workspace || !p.AppliesWith(r.values) || !r.g.searchesDisk || r.outside.Read == nil {
 		return nil
 	}
 	read := func(dir, name string) (string, bool) { return r.outside.Read(filepath.Join(dir, name)) }

@@ -7,36 +7,38 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync"
 
+	"petgen/internal/frontmatter"
+	"petgen/internal/kind"
 	"petgen/internal/text"
 )
 
 // LoadAll is LoadFS, but takes a folder of skills too: one with no manifest, and with a SKILL.md or with skills/*/SKILL.md.
-// Each skill there is a generator of its own.
+// Each skill there is a generator of its own. A fault in one shows when it is rendered, so that it stops no other.
 func LoadAll(dir string, files fs.FS) ([]*Generator, error) {
-	from := &fsFolder{fs: files, entries: map[string][]fs.DirEntry{}}
-	var folders []string
-	if _, err := from.lstat(manifestName); errors.Is(err, fs.ErrNotExist) {
-		folders = skillFolders(from)
-		if folders == nil {
-			return nil, &text.Error{File: path.Join(dir, manifestName), Cause: "it is missing, and so are " + skillFile + " and skills/*/" + skillFile +
-				"; name the folder that has one of them"}
-		}
-	}
-	if folders == nil {
+	from := newFolder(files)
+	if _, err := from.lstat(manifestName); !errors.Is(err, fs.ErrNotExist) {
 		g, err := loadFrom(dir, from)
 		return []*Generator{g}, err
 	}
+	folders := skillFolders(from)
+	if folders == nil {
+		return nil, &text.Error{File: path.Join(dir, manifestName), Cause: "it is missing, and so are " + kind.SkillFile + " and skills/*/" + kind.SkillFile +
+			"; name the folder that has one of them"}
+	}
 	var skills []*Generator
+	named := map[string]bool{}
 	for _, at := range folders {
-		g, err := loadSkill(dir, from, at)
-		if err != nil {
-			return nil, err
-		}
-		if slices.ContainsFunc(skills, func(other *Generator) bool { return other.Name == g.Name }) {
+		g := loadSkill(dir, from, at)
+		if named[g.Name] {
 			return nil, text.InFile(path.Join(dir, at), fmt.Errorf("another skill is named %s too; rename one", g.Name))
 		}
+		named[g.Name] = true
 		skills = append(skills, g)
+	}
+	if !slices.ContainsFunc(skills, func(g *Generator) bool { return g.fault() == nil }) {
+		return nil, skills[0].fault()
 	}
 	return skills, nil
 }
@@ -44,7 +46,7 @@ func LoadAll(dir string, files fs.FS) ([]*Generator, error) {
 // skillFolders counts a link as one, so that it is refused and not passed over.
 func skillFolders(from *fsFolder) []string {
 	holdsSkill := func(at string) bool {
-		_, err := from.lstat(path.Join(at, skillFile))
+		_, err := from.lstat(path.Join(at, kind.SkillFile))
 		return !errors.Is(err, fs.ErrNotExist)
 	}
 	if holdsSkill(".") {
@@ -60,31 +62,50 @@ func skillFolders(from *fsFolder) []string {
 	return folders
 }
 
-func loadSkill(dir string, from folder, at string) (*Generator, error) {
-	file := path.Join(at, skillFile)
-	top, err := from.read(file)
-	if err == nil {
-		err = checkSkillFile(top.content)
-	}
-	if err != nil {
-		return nil, &text.Error{File: path.Join(dir, file), Line: 1, Cause: err.Error()}
-	}
-	front, _, _ := splitFrontMatter(top.content) // it was just checked
+// loadSkill reads just the top file. The others are read when they are first needed.
+func loadSkill(dir string, from *fsFolder, at string) *Generator {
+	file := path.Join(at, kind.SkillFile)
+	top, fault := from.read(file)
+	front := frontmatter.Parse(top.Content)
 	name := nameFrom(path.Base(at))
 	if at == "." {
-		name = nameFrom(front.Name)
+		name = nameFrom(front.Text("name"))
 	}
-	assets, err := copies(from, at)
-	if err == nil && !isName(name) {
-		err = errors.New("a skill's name must be " + nameRule)
+	if fault == nil {
+		fault = checkSkillFile(top.Content)
 	}
-	if err != nil {
-		return nil, text.InFile(path.Join(dir, at), err)
+	if fault == nil && !isName(name) {
+		fault = errors.New("a skill's name must be " + nameRule)
 	}
-	skill := entry{assets: assets, from: path.Join(dir, at)}
-	skill.Name, skill.Kind, skill.Key = string(skillKind), skillKind, name
-	return &Generator{
-		Name: name, Description: strings.TrimSpace(front.Description), Tools: map[string][]string{}, Source: Source{Skill: true},
-		format: 2, manifest: path.Join(dir, file), entries: []entry{skill}, templates: newTemplateSet(),
-	}, nil
+	g := Literal(name, string(skillKind), nil)
+	g.Description = strings.TrimSpace(front.Text("description"))
+	g.Source.Skill = true
+	g.manifest = path.Join(dir, file)
+	g.inputs = []string{at}
+	g.entries[0].from = path.Join(dir, at)
+	g.entries[0].literal = sync.OnceValues(func() (kind.Item, error) {
+		if fault != nil {
+			return nil, &text.Error{File: g.manifest, Line: 1, Cause: fault.Error()}
+		}
+		files, leftOut, err := from.copiesOfSkill(at)
+		if err != nil {
+			return nil, text.InFile(path.Join(dir, at), err)
+		}
+		return kind.Skill{Name: name, Files: files, LeftOut: leftOut}, nil
+	})
+	return g
+}
+
+// fault returns why a generator of one literal item cannot be read.
+func (g *Generator) fault() error {
+	_, err := g.entries[0].literal()
+	return err
+}
+
+// checkSkillFile refuses what some host would skip in silence.
+func checkSkillFile(content string) error {
+	if front := frontmatter.Parse(content); front.Text("name") == "" || front.Text("description") == "" {
+		return errors.New("a skill must start with front matter, with nothing before it, that has a name and a description")
+	}
+	return nil
 }

@@ -2,7 +2,9 @@ package plan
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
+	"strings"
 
 	"petgen/internal/text"
 	"petgen/plan/jsonc"
@@ -88,6 +90,19 @@ func (s *Snapshot) file(path string) *file {
 	return f
 }
 
+// Before returns a file as it was read.
+func (s *Snapshot) Before(path string) File { return s.file(path).before }
+
+// TakeAsAbsent makes a file that could not be read count as one that is not there. Call it before anything looks at that file.
+func (s *Snapshot) TakeAsAbsent(path string) {
+	f := s.file(path)
+	f.before = File{}
+	f.now = File{}
+}
+
+// Nests reports whether one of two paths is below the other, so that they cannot both be files.
+func Nests(a, b string) bool { return strings.HasPrefix(a, b+"/") || strings.HasPrefix(b, a+"/") }
+
 // distinct drops the paths that lead to the same file as a later one.
 func (s *Snapshot) distinct(paths []string) []string {
 	var kept []string
@@ -124,6 +139,10 @@ func (s *Snapshot) configs(layout Layout) ([]config, *text.Error) {
 func (f *file) parse(layout Layout, src string) error {
 	doc, err := layout.Parse(src)
 	if err != nil {
+		if line := text.ConflictLine(src); line > 0 {
+			err = &text.Error{Line: line, Cause: fmt.Sprintf("it has the markers of a merge conflict; settle it by hand. If both sides changed only "+
+				"what petgen.jsonc declares, `git checkout --ours -- %s petgen.lock` and `petgen sync` do that", f.path)}
+		}
 		f.now.Err = err
 		return err
 	}

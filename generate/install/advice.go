@@ -15,42 +15,38 @@ import (
 	"petgen/plan/opencode"
 )
 
-// advise returns what the user would not expect of a task that went through.
-func (r *run) advise(ctx context.Context, t *task) []string {
-	switch {
-	case t.fromLock || r.Check:
-		return nil
-	case t.isServer() && r.action == removing:
-		return r.alsoAffected(t)
-	case t.isServer():
-		return t.unit.Twins()
-	case r.action == installing:
-		return slices.Concat(t.unit.Twins(), r.idleFlags(ctx, t), escapedFlags(t), r.cautions(t), r.otherHosts(t))
-	case r.action == removing && len(t.Changes) == 0 && !r.Recursive:
-		return r.otherInstances(t)
+// adviser returns what the user would not expect of a step that went through.
+type adviser func(ctx context.Context, r *run, s step) []string
+
+func (r *run) advise(ctx context.Context, s step) []string {
+	var notes []string
+	for i := 0; i < len(s.policy.advisers) && !r.Check; i++ {
+		notes = append(notes, s.policy.advisers[i](ctx, r, s)...)
 	}
-	return nil
+	return notes
 }
 
+func twins(_ context.Context, _ *run, s step) []string { return s.View.Twins() }
+
 // givenFlags returns the parameters that have a flag, in the manifest's order.
-func (t *task) givenFlags() []*generate.Parameter {
-	return slices.DeleteFunc(slices.Clone(t.generator.Parameters), func(p *generate.Parameter) bool {
-		return t.flags[p.Name] == nil || p.Type == generate.Identity
+func (s spec) givenFlags() []*generate.Parameter {
+	return slices.DeleteFunc(slices.Clone(s.generator.Parameters), func(p *generate.Parameter) bool {
+		return s.flags[p.Name] == nil || p.Type == generate.Identity
 	})
 }
 
 // idleFlags names the flags that did not reach some member, because updates leave that member to the user.
-func (r *run) idleFlags(ctx context.Context, t *task) []string {
-	if !t.unit.Diverges() {
+func idleFlags(ctx context.Context, r *run, s step) []string {
+	if !s.View.Diverges() {
 		return nil
 	}
 	var notes []string
-	for _, p := range t.givenFlags() {
-		varied, _, err := r.bound(t).Render(ctx, t.generator.Varied(t.values, p))
+	for _, p := range s.givenFlags() {
+		varied, _, err := r.bound(s.generator, s.served).Render(ctx, s.generator.Varied(s.values, p))
 		if err != nil {
 			continue // the template takes no other value, so there is nothing to compare with
 		}
-		for _, member := range t.unit.Unapplied(varied) {
+		for _, member := range s.View.Unapplied(varied) {
 			notes = append(notes, fmt.Sprintf("--%s changed nothing in %q: the generator's match does not name that member, "+
 				"so it is yours once written. Edit it there, or remove the unit and generate it again", p.Name, member))
 		}
@@ -59,12 +55,12 @@ func (r *run) idleFlags(ctx context.Context, t *task) []string {
 }
 
 // escapedFlags names the flags that look like a reference to a variable or a file, and went into a config as text.
-func escapedFlags(t *task) []string {
+func escapedFlags(_ context.Context, _ *run, s step) []string {
 	dialect := opencode.Dialect()
 	var notes []string
-	for _, p := range t.givenFlags() {
-		escaped := slices.ContainsFunc(t.flags[p.Name], func(value string) bool {
-			return dialect.Inert(value) != value && slices.ContainsFunc(t.unit.Pieces(), func(piece plan.Piece) bool {
+	for _, p := range s.givenFlags() {
+		escaped := slices.ContainsFunc(s.flags[p.Name], func(value string) bool {
+			return dialect.Inert(value) != value && slices.ContainsFunc(s.View.Pieces(), func(piece plan.Piece) bool {
 				return piece.InConfig() && piece.Want != nil && piece.Host == host.OpenCode && holdsAsText(piece, value)
 			})
 		})
@@ -86,25 +82,25 @@ func holdsAsText(piece plan.Piece, value string) bool {
 }
 
 // cautions passes on what doctor would hold against a unit that is now installed, as far as that needs no program to be run.
-func (r *run) cautions(t *task) []string {
-	if r.DryRun {
+func cautions(_ context.Context, r *run, s step) []string {
+	if !r.writes() || !slices.Contains(s.Unit.Hosts, host.OpenCode) {
 		return nil // doctor reads the disk
 	}
 	var notes []string
-	for _, check := range doctor.NewExam(r.machine, r.startDir(), t.generator, t.Instance).Cautions() {
+	for _, check := range doctor.NewExam(r.machine, r.startDir(), s.generator, s.instance).Cautions() {
 		notes = append(notes, fmt.Sprintf("%s: %s; %s", text.Position(check.File, check.Line), check.Message, check.Fix))
 	}
 	return notes
 }
 
 // otherHosts tells someone who named no host which others could have the unit too.
-func (r *run) otherHosts(t *task) []string {
-	if !t.byDefault || t.generator.Format() == 1 {
+func otherHosts(_ context.Context, r *run, s step) []string {
+	if !s.byDefault {
 		return nil
 	}
 	var names []string
-	for _, h := range detect(r.machine, r.scope) {
-		pieces, _ := t.generator.For(generate.Target{Scope: r.scope, Env: r.env, Hosts: []*host.Host{h}}).Pieces(t.Instance)
+	for _, h := range r.detected() {
+		pieces, _ := s.generator.For(generate.Target{Scope: r.scope, Env: r.env, Hosts: []*host.Host{h}}).Pieces(s.instance)
 		if h.Name != host.OpenCode && len(pieces) > 0 {
 			names = append(names, h.Name)
 		}
@@ -116,16 +112,33 @@ func (r *run) otherHosts(t *task) []string {
 }
 
 // otherInstances tells someone who removed nothing what they may have meant.
-func (r *run) otherInstances(t *task) []string {
-	if t.Instance == "" {
+func otherInstances(_ context.Context, r *run, s step) []string {
+	if s.generator.Identity() == nil || len(s.outcome.Changes) > 0 || r.Recursive {
 		return nil
 	}
-	names, _ := r.installedInstances(t.generator) // only a hint
-	names = slices.DeleteFunc(names, func(name string) bool { return name == t.Instance })
+	names, _ := r.installedInstances(order{generator: s.generator, policy: s.policy}) // only a hint
+	names = slices.DeleteFunc(names, func(name string) bool { return name == s.instance })
 	if len(names) == 0 {
 		return nil
 	}
 	return []string{fmt.Sprintf("installed under other names: %s; --name picks one", strings.Join(names, ", "))}
+}
+
+// sharedServers names the hosts outside the run that lose a server too, because they share a file.
+func sharedServers(_ context.Context, r *run, s step) []string {
+	var notes []string
+	for _, h := range detectIn(r.machine, r.scope, r.Global, r.machine.Exists) {
+		place, err := h.Servers(r.env)
+		if err != nil || slices.Contains(s.Unit.Hosts, h.Name) {
+			continue
+		}
+		for _, c := range s.outcome.Changes {
+			if slices.Contains(place.Layout.Configs(), c.Path) {
+				notes = append(notes, fmt.Sprintf("%s reads %s too, and so loses %s as well", h.Title, c.Path, s.instance))
+			}
+		}
+	}
+	return notes
 }
 
 // parentHint speaks up when the project may be a folder above the one that we are in.

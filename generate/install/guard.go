@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"petgen/fsguard"
+	"petgen/internal/machine"
 	"petgen/plan"
 )
 
@@ -27,9 +28,9 @@ func (in *Installer) stateStore() store { return store{in.machine.StateDir(), tr
 
 // guarded calls work with a guard on root, which is locked if the request writes.
 // If another writer overtakes it, nothing was written, and it starts again from what that one left.
-func (in *Installer) guarded(ctx context.Context, req request, root store, work func(*fsguard.Guard) error) error {
+func guarded(ctx context.Context, m machine.Machine, req request, root store, work func(*fsguard.Guard) error) error {
 	for began := time.Now(); ; {
-		err := in.guardedOnce(ctx, req, root, work)
+		err := guardedOnce(ctx, m, req, root, work)
 		if !errors.Is(err, fsguard.ErrOvertaken) || time.Since(began) > patience {
 			return err
 		}
@@ -41,12 +42,12 @@ func (in *Installer) guarded(ctx context.Context, req request, root store, work 
 	}
 }
 
-func (in *Installer) guardedOnce(ctx context.Context, req request, root store, work func(*fsguard.Guard) error) error {
+func guardedOnce(ctx context.Context, m machine.Machine, req request, root store, work func(*fsguard.Guard) error) error {
 	if root.dir == "" {
 		return req.explain(errors.New("cannot find a folder for the backups of a global run; set HOME or XDG_STATE_HOME to an absolute path"))
 	}
 	options := fsguard.Options{FollowSymlinks: req.FollowSymlinks, MayBeMissing: req.Global, Spans: root.spans}
-	guard, err := fsguard.Open(in.machine.Disk, root.dir, options)
+	guard, err := fsguard.Open(m.Disk, root.dir, options)
 	if err != nil {
 		return req.explain(err)
 	}

@@ -8,6 +8,7 @@ import (
 
 	"petgen/generate"
 	"petgen/internal/machine"
+	"petgen/internal/reconcile"
 	"petgen/plan/host"
 	"petgen/plan/opencode"
 )
@@ -15,14 +16,24 @@ import (
 // Detected stands, among a unit's Hosts, for those that have files in the project or, with none there, in the home.
 const Detected = "detected"
 
-// chosen is a host of a run. One that was only detected is skipped where one that was named would stop the run.
+// need says what happens when a host cannot take a unit.
+type need int
+
+const (
+	required need = iota // it was named, so the run stops
+	// expected is for a host of a whole team's file. It is skipped if it has no place for the unit, but must express what it takes.
+	expected
+	optional // it was only detected, and is skipped
+)
+
+// chosen is a host of a unit.
 type chosen struct {
 	*host.Host
-	named bool
+	need need
 }
 
-// choose returns the hosts that some names stand for, sorted by name.
-func choose(m machine.Machine, scope opencode.Scope, names []string) ([]chosen, error) {
+// choose returns the hosts that some names stand for, sorted by name. detected is asked only if it is needed.
+func choose(names []string, how need, detected func() []*host.Host) ([]chosen, error) {
 	var hosts []chosen
 	for _, name := range names {
 		if name == Detected {
@@ -32,11 +43,11 @@ func choose(m machine.Machine, scope opencode.Scope, names []string) ([]chosen, 
 		if err != nil {
 			return nil, usageError("%s", err)
 		}
-		hosts = append(hosts, chosen{h, true})
+		hosts = append(hosts, chosen{h, how})
 	}
 	if slices.Contains(names, Detected) {
-		for _, h := range detect(m, scope) {
-			hosts = append(hosts, chosen{h, false})
+		for _, h := range detected() {
+			hosts = append(hosts, chosen{h, optional})
 		}
 		if len(hosts) == 0 {
 			return nil, usageError("found no coding agent here; name one with --host: %s", strings.Join(host.Names(), ", "))
@@ -45,38 +56,34 @@ func choose(m machine.Machine, scope opencode.Scope, names []string) ([]chosen, 
 	return sorted(hosts), nil
 }
 
-// choose is the function of that name for the run's scope, in which it detects only once.
-func (r *run) choose(names []string) ([]chosen, error) {
-	key := strings.Join(names, ",")
-	if hosts, known := r.choices[key]; known || names == nil {
-		return slices.Clone(hosts), nil
-	}
-	hosts, err := choose(r.machine, r.scope, names)
-	if err == nil {
-		r.choices[key] = slices.Clone(hosts)
-	}
-	return hosts, err
-}
-
 // sorted keeps the first mention of each host.
 func sorted(hosts []chosen) []chosen {
 	slices.SortStableFunc(hosts, func(a, b chosen) int { return strings.Compare(a.Name, b.Name) })
 	return slices.CompactFunc(hosts, func(a, b chosen) bool { return a.Host == b.Host })
 }
 
-func detect(m machine.Machine, scope opencode.Scope) []*host.Host {
-	found := detectIn(m, scope, scope.Global)
+func namesOf(hosts []chosen) []string {
+	var names []string
+	for _, h := range hosts {
+		names = append(names, h.Name)
+	}
+	return names
+}
+
+// detect returns the hosts for which isSign holds of one of their paths: in the project or, with none there, in the home.
+func detect(m machine.Machine, scope opencode.Scope, isSign func(path string) bool) []*host.Host {
+	found := detectIn(m, scope, scope.Global, isSign)
 	if len(found) == 0 && !scope.Global {
-		return detectIn(m, scope, true)
+		return detectIn(m, scope, true, isSign)
 	}
 	return found
 }
 
-func detectIn(m machine.Machine, scope opencode.Scope, global bool) []*host.Host {
+func detectIn(m machine.Machine, scope opencode.Scope, global bool, isSign func(path string) bool) []*host.Host {
 	e := m.HostEnv(scope)
 	e.Global = global
 	return slices.DeleteFunc(host.All(), func(h *host.Host) bool {
-		return !h.Detected(e, func(path string) bool { return m.Exists(resolve(scope.Root, path)) })
+		return !h.Detected(e, func(path string) bool { return isSign(resolve(scope.Root, path)) })
 	})
 }
 
@@ -91,11 +98,11 @@ func resolve(root, path string) string {
 
 // Hosts returns the hosts that some names stand for, in the scope of the options. See Detected.
 func (in *Installer) Hosts(options Options, names ...string) ([]*host.Host, error) {
-	scope, err := in.accept(&request{action: looking, Options: options})
+	scope, err := in.scopeOf(request{action: looking, Options: options})
 	if err != nil {
 		return nil, err
 	}
-	picked, err := choose(in.machine, scope, names)
+	picked, err := in.newWorkspace(scope, false).choose(names, required)
 	var hosts []*host.Host
 	for _, h := range picked {
 		hosts = append(hosts, h.Host)
@@ -110,37 +117,37 @@ type unsuited struct{ error }
 
 func (u unsuited) Unwrap() []error { return []error{u.error, ErrUnsuited} }
 
-// chooseHosts gives a task the hosts that were asked for, and those that its unit has.
-func (r *run) chooseHosts(t *task, unit Unit) error {
-	g := t.generator
-	asked, err := r.choose(unit.Hosts)
+// withHosts gives a spec the hosts that were asked for, and those that its unit has.
+func (r *run) withHosts(s spec, o order) (spec, error) {
+	asked, err := r.choose(o.hosts, o.need)
 	if err != nil {
-		return err
+		return s, err
 	}
 	for _, h := range asked {
-		if h.named && !g.IsFor(h.Host) && !unit.inherits {
-			return notFor(g, h.Host)
+		if h.need == required && !s.policy.KeepsRecorded && !s.generator.IsFor(h.Host) {
+			return s, notFor(s.generator, h.Host)
 		}
 	}
-	t.hosts = asked
-	if unit.Hosts == nil || r.action == installing && unit.declared == nil {
-		own, err := r.ownHosts(t)
+	s.hosts = asked
+	if r.action != syncing && (o.hosts == nil || s.policy.addsHosts) {
+		own, err := r.ownHosts(s, o)
 		if err != nil {
-			return err
+			return s, err
 		}
-		t.hosts = sorted(slices.Concat(own, asked))
+		s.hosts = sorted(slices.Concat(asked, own))
 	}
 	switch {
-	case t.hosts != nil:
-	case g.IsBuiltin() || g.Format() == 1:
-		t.hosts = []chosen{r.openCode()}
-		t.byDefault = true
-	case r.action != installing && len(detect(r.machine, r.scope)) == 0:
-		t.hosts = []chosen{r.firstHostOf(g)} // it is not installed, and that is the answer on any host
+	case s.hosts != nil:
+	case s.policy.mayGuessHost && slices.Contains(s.policy.fallbackHosts, Detected) && len(r.detected()) == 0:
+		s.hosts = []chosen{r.firstHostOf(s.generator)} // it is not installed, and that is the answer on any host
 	default:
-		t.hosts, err = r.choose([]string{Detected})
+		s.hosts, err = r.choose(s.policy.fallbackHosts, required)
+		s.byDefault = true
 	}
-	return err
+	if o.hosts != nil && s.policy.Goal != reconcile.Install || s.policy.Recording == reconcile.Unlisted {
+		s.covers = namesOf(s.hosts)
+	}
+	return s, err
 }
 
 func notFor(g *generate.Generator, h *host.Host) error {
@@ -156,38 +163,39 @@ func notFor(g *generate.Generator, h *host.Host) error {
 	return usageError("%s has nothing for %s", g.Name, h.Title)
 }
 
-func (r *run) ownHosts(t *task) ([]chosen, error) {
+// ownHosts returns those that a unit is recorded for, declared for, or found on.
+func (r *run) ownHosts(s spec, o order) ([]chosen, error) {
 	var own []chosen
-	for _, name := range t.record.Hosts {
+	for _, name := range s.record.Hosts {
 		h, err := r.hostInLock(name)
 		if err != nil {
 			return nil, err
 		}
-		own = append(own, chosen{h, true})
+		own = append(own, chosen{h, required})
 	}
-	if t.generator != nil && r.inOpenCode(t.generator, t.Instance).Present() {
+	if s.declaration != nil {
+		names, how := r.team.hostsOf(s.declaration.hosts)
+		declared, _ := r.choose(names, how) // the file's hosts are valid
+		own = append(own, slices.DeleteFunc(declared, func(h chosen) bool { return !s.generator.IsFor(h.Host) })...)
+	}
+	if r.inOpenCode(o, s.instance).Present() {
 		own = append(own, r.openCode())
+	}
+	if own != nil {
+		others, _ := r.choose(s.policy.alsoOn, optional) // there need be none
+		own = append(own, others...)
 	}
 	return own, nil
 }
 
-func (r *run) openCode() chosen {
+func (w *workspace) openCode() chosen {
 	h, _ := host.Named(host.OpenCode) // it is built in
-	r.include(h)
-	return chosen{h, true}
+	w.include(h)
+	return chosen{h, required}
 }
 
 // firstHostOf returns OpenCode or, if a generator has nothing for that, the first host that it has something for.
-func (r *run) firstHostOf(g *generate.Generator) chosen {
-	candidates := append([]*host.Host{r.openCode().Host}, host.All()...)
-	return chosen{candidates[max(0, slices.IndexFunc(candidates, g.IsFor))], true}
-}
-
-func (r *run) target(hosts []chosen) generate.Target {
-	target := generate.Target{Scope: r.scope, Env: r.env}
-	for _, h := range hosts {
-		r.include(h.Host)
-		target.Hosts = append(target.Hosts, h.Host)
-	}
-	return target
+func (w *workspace) firstHostOf(g *generate.Generator) chosen {
+	candidates := append([]*host.Host{w.openCode().Host}, host.All()...)
+	return chosen{candidates[max(0, slices.IndexFunc(candidates, g.IsFor))], required}
 }

@@ -5,10 +5,13 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
+	"strings"
+
+	"github.com/spf13/afero"
 
 	"petgen/fsguard"
-	"petgen/internal/lockfile"
 	"petgen/internal/teamfile"
 	"petgen/plan"
 	"petgen/plan/host"
@@ -19,107 +22,192 @@ import (
 // detected ones. It leaves out, with a note, whatever may hold a secret. The first Sync then adopts it all.
 func (in *Installer) Init(ctx context.Context, options Options, hosts ...string) (Result, error) {
 	req := request{action: initializing, Options: options}
-	scope, err := in.accept(&req)
+	scope, err := in.scopeOf(req)
 	if err != nil {
 		return Result{}, err
 	}
 	r := in.newRun(req, scope, true)
+	r.detected = func() []*host.Host { return detect(in.machine, scope, r.holdsSomething) }
+	if hosts == nil {
+		hosts = []string{Detected}
+	}
 	result := Result{Root: r.root()}
-	err = r.open(ctx, func() error {
+	err = r.open(ctx, r.request, func() error {
 		result = Result{Root: r.root()}
-		change, err := r.initialFile(ctx, Unit{Hosts: hosts}.hostNames(), &result)
+		changes, err := r.initialFiles(ctx, hosts, &result)
 		if err != nil {
 			return r.explain(err)
 		}
-		return r.write(ctx, fsguard.Work{Command: string(initializing), Keep: change.Before.Exists}, []plan.Change{change}, &result)
+		work := fsguard.Work{Command: string(initializing), Keep: changes[0].Before.Exists, Finish: len(changes) > 1}
+		return r.write(ctx, work, changes, &result)
 	})
 	return result, err
 }
 
-func (r *run) initialFile(ctx context.Context, names []string, result *Result) (plan.Change, error) {
-	change := plan.Change{Path: r.teamPath(), Before: r.read(r.teamPath())}
-	if change.Before.Err != nil || change.Before.Exists && !r.Force {
-		return change, &Error{File: change.Path, Cause: fmt.Sprint(cmp.Or(change.Before.Err, errors.New("it is there already; --force writes it anew")))}
-	}
-	hosts, err := r.choose(names)
-	if err == nil {
-		err = r.readLock()
-	}
-	if err != nil {
-		return change, err
-	}
-	looker := *r
-	looker.action = looking
-	units, err := looker.tasks(ctx)
-	if err != nil {
-		return change, err
-	}
-	units = slices.DeleteFunc(units, func(t *task) bool { return t.record.Source == serverSource })
-	for _, t := range units {
-		if err := looker.render(ctx, t); err != nil {
-			return change, err
-		}
-	}
-	servers, err := r.serversOutside(units, hosts, result)
-	if err != nil {
-		return change, err
-	}
-	r.team = teamfile.New((&task{hosts: hosts}).hostNames())
-	for _, t := range slices.Concat(servers, units) {
-		err := fmt.Errorf("its source, %s, is not at hand", t.record.Source)
-		if !t.fromLock {
-			err = r.declare(t)
-		}
-		if err != nil {
-			result.Notes = append(result.Notes, fmt.Sprintf("left out %s: %s", t.unit, err))
-		}
-		r.team, err = teamfile.Parse(r.team.String())
-		if err != nil {
-			return change, err
-		}
-	}
-	change.After = plan.File{Exists: true, Text: r.team.String()}
-	return change, nil
+// holdsSomething is false for an empty folder, which git would not bring to a teammate.
+func (w *workspace) holdsSomething(path string) bool {
+	isDir, err := afero.IsDir(w.machine.Disk, path)
+	isEmpty, _ := afero.IsEmpty(w.machine.Disk, path) // one that cannot be listed is there
+	return err == nil && (!isDir || !isEmpty)
 }
 
-// serversOutside returns a task for each server that belongs to no unit, and that is the same on all the hosts that have it.
-func (r *run) serversOutside(units []*task, hosts []chosen, result *Result) ([]*task, error) {
-	var tasks []*task
-	doubts := map[string]error{}
-	for _, h := range hosts {
-		h.named = false // one without this scope has no servers in it
-		listed, err := r.serversOf(h)
+// initialFiles returns the change to petgen.jsonc, and any that the lock needs for it.
+func (r *run) initialFiles(ctx context.Context, names []string, result *Result) ([]plan.Change, error) {
+	old := r.readTeam()
+	if old.stored.Err != nil || old.stored.Exists && !r.Force {
+		return nil, &Error{File: r.teamPath(), Cause: fmt.Sprint(cmp.Or(old.stored.Err, errors.New("it is there already; --force writes it anew")))}
+	}
+	hosts, err := r.choose(names, required)
+	if err == nil {
+		err = r.readRecords()
+	}
+	if err != nil {
+		return nil, err
+	}
+	installed, err := r.installedUnits(ctx)
+	if err != nil {
+		return nil, err
+	}
+	servers, err := r.serversOutside(ctx, installed, hosts, result)
+	if err != nil {
+		return nil, err
+	}
+	r.team = team{File: teamfile.New(namesOf(hosts))}
+	lock := maps.Clone(r.stored.lock)
+	for _, unit := range slices.Concat(servers, installed) {
+		err := r.declareAnew(ctx, unit, old)
+		if err == nil {
+			continue
+		}
+		result.Notes = append(result.Notes, fmt.Sprintf("left out %s: %s", unit.key(), err))
+		if recorded, isInLock := lock[unit.key()]; isInLock {
+			recorded.Declared = false // or the next sync would take it out
+			lock[unit.key()] = recorded
+		}
+	}
+	changes := []plan.Change{{Path: r.teamPath(), Before: old.stored, After: plan.File{Exists: true, Text: r.team.String()}}}
+	if change := r.lockChange(lock); change != nil {
+		changes = append(changes, *change)
+	}
+	return changes, nil
+}
+
+// installedUnits returns what a status of everything would be about.
+func (r *run) installedUnits(ctx context.Context) ([]rendering, error) {
+	looker := *r
+	looker.action = looking
+	specs, err := looker.specs(ctx, nil)
+	if err != nil {
+		return nil, err
+	}
+	var units []rendering
+	for _, s := range specs {
+		unit, err := looker.render(ctx, s)
 		if err != nil {
 			return nil, err
 		}
-		for _, s := range listed {
-			if slices.ContainsFunc(units, func(t *task) bool { return t.hasServer(s.Name) }) {
-				continue
-			}
-			i := slices.IndexFunc(tasks, func(t *task) bool { return t.Instance == s.Name })
-			if i < 0 {
-				i = len(tasks)
-				tasks = append(tasks, r.newTask(Unit{Server: &s.Server}, serverKind, s.Name))
-			}
-			tasks[i].hosts = sorted(append(tasks[i].hosts, h))
-			doubts[s.Name] = cmp.Or(doubts[s.Name], s.Err, s.Portable(), host.CheckName(s.Name), s.Check())
-			if doubts[s.Name] == nil && !s.Node().Equal(tasks[i].server.Node()) {
-				doubts[s.Name] = errors.New("it differs between the hosts; `petgen mcp add --from` makes them alike")
-			}
-		}
+		units = append(units, unit)
 	}
-	return slices.DeleteFunc(tasks, func(t *task) bool {
-		if doubts[t.Instance] != nil {
-			result.Notes = append(result.Notes, fmt.Sprintf("left out %s: %s", t.unit, doubts[t.Instance]))
-		}
-		return doubts[t.Instance] != nil
-	}), nil
+	return units, nil
 }
 
-func (t *task) hasServer(name string) bool {
-	isIt := func(site plan.Site) bool {
-		return site.Key == name && (site.Among == host.AmongServers || opencode.MCP.Is(site.In) && site.File == "")
+// declareAnew puts a unit into the new file. If it cannot be described from what is installed, it keeps the line that it had.
+func (r *run) declareAnew(ctx context.Context, unit rendering, old team) error {
+	asked := order{generator: unit.generator, source: unit.source, policy: unit.policy}
+	if r.declarationOf(asked, unit.instance) != nil {
+		return nil
 	}
-	return slices.ContainsFunc(t.pieces, func(p plan.Piece) bool { return isIt(p.Site) }) ||
-		slices.ContainsFunc(t.record.Pieces, func(p lockfile.Piece) bool { return isIt(p.Site) })
+	cause := fmt.Errorf("its source, %s, is not at hand", unit.record.Source)
+	if unit.policy.readsItsHosts {
+		cause = errors.New("it is no longer declared, and stays as it is")
+	}
+	if !unit.policy.KeepsRecorded {
+		hosts, _ := r.hostsToDeclare(unit)
+		cause = r.editTeam(ctx, teamEdit{[]rendering{unit}, hosts})
+	}
+	if cause == nil || old.File == nil {
+		return cause
+	}
+	before := *r
+	before.team = old
+	if had, err := unit.policy.section.carryOver(&before, r.team, unit); !had || err != nil {
+		return cmp.Or(err, cause)
+	}
+	return r.team.reparse()
+}
+
+// serversOutside returns each server that belongs to no generator, and that is the same on all the hosts that have it.
+// A host that was named gets the servers of the others too.
+func (r *run) serversOutside(ctx context.Context, installed []rendering, hosts []chosen, result *Result) ([]rendering, error) {
+	taken := r.serversOfGenerators(installed)
+	var names []string
+	copies := map[string][]Listed{}
+	for _, h := range hosts {
+		listed, err := r.serversOf(chosen{h.Host, optional}) // one without this scope has no servers in it
+		if err != nil {
+			return nil, err
+		}
+		for _, s := range slices.DeleteFunc(listed, func(s Listed) bool { return taken[s.Name] }) {
+			names = append(names, s.Name)
+			copies[s.Name] = append(copies[s.Name], s)
+		}
+	}
+	var units []rendering
+	for _, name := range distinct(names) {
+		unit, err := r.serverAsFound(ctx, copies[name], hosts)
+		if err != nil {
+			result.Notes = append(result.Notes, fmt.Sprintf("left out %s %s: %s", serverKind, name, err))
+			continue
+		}
+		for _, s := range copies[name] {
+			if s.extras != nil {
+				unit.notes = append(unit.notes, fmt.Sprintf("%s stays on %s alone, since petgen.jsonc cannot say that", strings.Join(s.extras, ", "), s.Host))
+			}
+		}
+		for _, note := range unit.notes {
+			result.Notes = append(result.Notes, unit.key()+": "+note)
+		}
+		units = append(units, unit)
+	}
+	return units, nil
+}
+
+func (r *run) serverAsFound(ctx context.Context, copies []Listed, hosts []chosen) (rendering, error) {
+	first := copies[0].Server
+	for _, s := range copies {
+		if err := cmp.Or(s.Err, s.Portable()); err != nil {
+			return rendering{}, err
+		}
+		if !s.Node().Equal(first.Node()) {
+			return rendering{}, errors.New("it differs between the hosts; `petgen mcp add --from` makes them alike")
+		}
+	}
+	o, err := serverOrder(request{action: installing}, &first, nil)
+	if err != nil {
+		return rendering{}, err
+	}
+	s := spec{generator: o.generator, source: o.source, instance: o.instance, policy: o.policy}
+	for _, h := range hosts {
+		if h.need == required || slices.ContainsFunc(copies, func(s Listed) bool { return s.Host == h.Name }) {
+			s.hosts = append(s.hosts, chosen{h.Host, optional})
+		}
+	}
+	return r.render(ctx, s)
+}
+
+// serversOfGenerators returns the names of the servers that some generator brought.
+func (r *run) serversOfGenerators(installed []rendering) map[string]bool {
+	names := map[string]bool{}
+	for _, unit := range installed {
+		if unit.policy.readsItsHosts {
+			continue
+		}
+		recorded, _ := r.ledger.Pieces(unit.key()) // a sync reports a lock that names a wrong place
+		for _, p := range slices.Concat(unit.pieces, recorded) {
+			if p.Site.Among == host.AmongServers || opencode.MCP.Is(p.Site.In) && p.Site.File == "" {
+				names[p.Site.Key] = true
+			}
+		}
+	}
+	return names
 }

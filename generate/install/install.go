@@ -2,7 +2,7 @@
 //
 // Whatever the number of units, one call is one run in each project: one snapshot, one backup, one undo.
 //
-//	read (fsguard) -> recognise (plan) -> resolve and render (generate) -> edit in memory (plan) -> write (fsguard)
+//	orders -> specs -> pieces (generate, kind) -> joined with the records (reconcile) -> edits in memory (plan) -> one write (fsguard)
 //
 // A mistake in the input is a *generate.UsageError, and a fault in a file is an *Error. Use errors.As for both.
 package install
@@ -42,6 +42,9 @@ type Options struct {
 	Check          bool // a DryRun in which Sync does not miss a file that is for one machine only
 	Save           bool // declare the units in petgen.jsonc too
 	Update         bool // move the pins of repositories
+	// CustomIsDrift makes Check report what only Force would mend as a change, where it would otherwise refuse.
+	// It does not hold for what the first release could be asked, which refuses still.
+	CustomIsDrift bool
 	// Accept lists the commits of new or moved repositories that may be installed; see Unconfirmed.
 	Accept []string
 	// Fetching, if set, is told of a repository before it is fetched.
@@ -66,10 +69,8 @@ type Unit struct {
 	// Hosts holds names, aliases or Detected. Without any, a Server goes to the detected hosts. A generator stays on those that
 	// it is on; a new one goes to OpenCode if it is built in or of format 1, and else to the detected ones.
 	Hosts []string
-
-	declared    *Error // its place in petgen.jsonc, if it comes from there
-	inherits    bool   // its Hosts are those at the top of that file
-	onlyIfThere bool
+	// Unpicked marks a skill that only came along with its source. With Update, it is left out if others of that source are here and it is not.
+	Unpicked bool
 }
 
 // Result is one run in one root. Paths in it are relative to Root, or absolute where a global run spans several folders.
@@ -102,6 +103,7 @@ type Outcome struct {
 	Pieces    []plan.Piece   // what the unit is made of; left out under Recursive to save memory, except by Sync
 	Changes   []plan.Change  // the run's changes to the files that this unit edited
 	Notes     []string
+	Updates   bool  // some of the unit was there before this install
 	Err       error // why this unit was not carried out
 }
 

@@ -31,7 +31,7 @@ var skipped = []string{"node_modules", ".git", safepath.Store, opencode.Dir}
 // runBelow runs a request in every project at or below root that has its units.
 func (in *Installer) runBelow(ctx context.Context, req request, root string, outside generate.Outside) (Result, error) {
 	result := Result{Root: root}
-	if err := in.guarded(ctx, request{action: looking}, store{dir: root}, func(*fsguard.Guard) error { return nil }); err != nil {
+	if err := guarded(ctx, in.machine, request{action: looking}, store{dir: root}, func(*fsguard.Guard) error { return nil }); err != nil {
 		result.Projects = []Project{{Result{Root: root}, err}}
 		return result, err
 	}
@@ -54,10 +54,12 @@ func (in *Installer) runBelow(ctx context.Context, req request, root string, out
 		group.Go(func() error {
 			own := outside
 			own.Project = dir
-			found, err := in.run(ctx, req, opencode.ProjectScope(in.machine.OpenCode(), dir), own)
+			scope := opencode.ProjectScope(in.machine.OpenCode(), dir)
+			orders, _ := in.orders(req, in.sourceScope(scope)) // they were accepted, and differ only in how a source is named from here
+			found, err := in.run(ctx, req, orders, scope, own)
 			mu.Lock()
 			defer mu.Unlock()
-			if err != nil || len(found.Units) > 0 || req.syncs {
+			if err != nil || len(found.Units) > 0 || req.action == syncing {
 				result.Projects = append(result.Projects, Project{found, err})
 			}
 			done++
@@ -96,7 +98,7 @@ func summarise(ctx context.Context, projects []Project, notBegun int) error {
 
 // signs returns patterns for the names of which a project with the units has at least one.
 func (in *Installer) signs(req request, root string) []string {
-	if req.syncs {
+	if req.action == syncing {
 		return []string{teamfile.Name}
 	}
 	signs := []string{lockfile.Name}

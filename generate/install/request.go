@@ -4,14 +4,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
 	"path/filepath"
 	"slices"
 
 	"petgen/fsguard"
 	"petgen/generate"
 	"petgen/internal/npm"
-	"petgen/plan"
 	"petgen/plan/opencode"
 )
 
@@ -20,6 +18,7 @@ type action string
 
 const (
 	installing   action = "generate"
+	syncing      action = "sync"
 	looking      action = "status"
 	removing     action = "remove"
 	undoing      action = "undo"
@@ -31,10 +30,9 @@ type request struct {
 	action action
 	Options
 	units []Unit
-	syncs bool // the units are all that is declared
 }
 
-func (r request) writes() bool { return r.action != looking && !r.DryRun }
+func (r request) writes() bool { return r.action != looking && !r.DryRun && !r.Check }
 
 // explain adds the outcome to an error from before the first write.
 func (r request) explain(err error) error {
@@ -48,12 +46,17 @@ func usageError(format string, args ...any) error {
 	return &generate.UsageError{Message: fmt.Sprintf(format, args...)}
 }
 
+// onlyLooking returns a request that reads the same scope, and takes no lock.
+func (r request) onlyLooking() request {
+	return request{action: looking, Options: Options{Dir: r.Dir, Global: r.Global, FollowSymlinks: r.FollowSymlinks, Fetching: r.Fetching}}
+}
+
 func (in *Installer) call(ctx context.Context, req request) (Result, error) {
-	scope, err := in.accept(&req)
+	scope, orders, err := in.accept(req)
 	if err != nil {
 		return Result{}, err
 	}
-	outside, err := in.outside(ctx, req)
+	outside, err := in.outside(ctx, req, orders)
 	if err != nil {
 		return Result{Root: scope.Root}, req.explain(err)
 	}
@@ -61,16 +64,25 @@ func (in *Installer) call(ctx context.Context, req request) (Result, error) {
 		return in.runBelow(ctx, req, scope.Root, outside)
 	}
 	var hint []string
-	if slices.ContainsFunc(req.units, func(unit Unit) bool { return unit.Generator != nil && !unit.startsLock() }) {
+	if slices.ContainsFunc(orders, func(o order) bool { return o.policy.hintsAtParent }) {
 		hint = in.parentHint(scope)
 	}
-	result, err := in.run(ctx, req, scope, outside)
+	result, err := in.run(ctx, req, orders, scope, outside)
 	result.Notes = append(hint, result.Notes...)
 	return result, err
 }
 
-// accept validates a request before anything is read, puts its flags into their final form, and returns its scope.
-func (in *Installer) accept(req *request) (opencode.Scope, error) {
+// accept validates a request before anything is read.
+func (in *Installer) accept(req request) (opencode.Scope, []order, error) {
+	scope, err := in.scopeOf(req)
+	if err != nil {
+		return scope, nil, err
+	}
+	orders, err := in.orders(req, in.sourceScope(scope))
+	return scope, orders, err
+}
+
+func (in *Installer) scopeOf(req request) (opencode.Scope, error) {
 	switch {
 	case in.machine.Disk == nil || !filepath.IsAbs(in.machine.Cwd):
 		return opencode.Scope{}, usageError("an Installer needs a disk and an absolute working directory")
@@ -80,71 +92,14 @@ func (in *Installer) accept(req *request) (opencode.Scope, error) {
 		return opencode.Scope{}, usageError("--recursive follows no links; use --follow-symlinks on one project at a time")
 	case req.Recursive && (req.action == undoing || req.action == initializing):
 		return opencode.Scope{}, usageError("%s works on one project at a time", req.action)
-	}
-	req.DryRun = req.DryRun || req.Check
-	req.units = slices.Clone(req.units)
-	for i, unit := range req.units {
-		if unit.Server != nil && unit.Generator == nil && !req.Recursive {
-			if err := unit.Server.check(req.action); err != nil {
-				return opencode.Scope{}, err
-			}
-			continue
-		}
-		if unit.Name != "" && unit.Generator == nil && unit.Server == nil {
-			continue
-		}
-		flags, err := in.acceptFlags(unit)
-		if err != nil {
-			return opencode.Scope{}, err
-		}
-		if req.action == removing {
-			// The other flags are taken so that the line that installed a unit can be used to remove it.
-			identity := unit.Generator.Identity()
-			maps.DeleteFunc(flags, func(name string, _ []string) bool { return identity == nil || name != identity.Name })
-		}
-		req.units[i].Flags = flags
-	}
-	if req.Global {
+	case req.Global:
 		return opencode.GlobalScope(in.machine.OpenCode())
 	}
 	return opencode.ProjectScope(in.machine.OpenCode(), in.machine.Abs(req.Dir)), nil
 }
 
-func (in *Installer) acceptFlags(unit Unit) (plan.Values, error) {
-	if unit.Generator == nil || unit.Server != nil {
-		return nil, usageError("a unit needs a generator, or else a server and a run that is not recursive")
-	}
-	flags := plan.Values{}
-	for _, name := range slices.Sorted(maps.Keys(unit.Flags)) {
-		p := parameterOf(unit.Generator, name)
-		switch {
-		case p == nil || p.Type == generate.Kept:
-			return nil, usageError("--%s is no flag of %s", name, unit.Generator.Name)
-		case len(unit.Flags[name]) == 0 && !p.Clearable():
-			return nil, usageError("--%s cannot be cleared; it accepts %s", name, p.Accepts())
-		}
-		flags[name] = []string{}
-		for _, value := range unit.Flags[name] {
-			if p.Type == generate.Workspace && value != "" && (filepath.IsAbs(value) || !opencode.Windows.IsAbs(value)) {
-				value = in.machine.Abs(value)
-			}
-			if !slices.Contains(flags[name], value) {
-				flags[name] = append(flags[name], value)
-			}
-		}
-	}
-	return flags, unit.Generator.CheckFlags(flags)
-}
-
-func parameterOf(g *generate.Generator, name string) *generate.Parameter {
-	if i := slices.IndexFunc(g.Parameters, func(p *generate.Parameter) bool { return p.Name == name }); i >= 0 {
-		return g.Parameters[i]
-	}
-	return nil
-}
-
 // outside asks npm at once, if the flags call for it, so that no lock is held while it answers.
-func (in *Installer) outside(ctx context.Context, req request) (generate.Outside, error) {
+func (in *Installer) outside(ctx context.Context, req request, orders []order) (generate.Outside, error) {
 	project := in.machine.Abs(req.Dir)
 	registry := &npm.Client{Dir: project, Env: in.machine.Environ}
 	outside := generate.Outside{
@@ -155,15 +110,15 @@ func (in *Installer) outside(ctx context.Context, req request) (generate.Outside
 		},
 		Published: func(pkg string) (string, []string, error) { return registry.Published(ctx, pkg) },
 	}
-	for _, unit := range req.units {
-		if unit.Generator == nil {
+	for _, o := range orders {
+		if o.generator == nil || !o.generator.AsksRegistry(o.flags) {
 			continue
 		}
-		for _, p := range unit.Generator.Parameters {
-			if p.Type != generate.Version || !unit.Generator.AsksRegistry(unit.Flags) {
+		for _, p := range o.generator.Parameters {
+			if p.Type != generate.Version {
 				continue
 			}
-			if _, _, err := outside.Published(p.Package); err != nil && unit.Flags.One(p.Name) == generate.Latest {
+			if _, _, err := outside.Published(p.Package); err != nil && o.flags.One(p.Name) == generate.Latest {
 				return outside, err
 			}
 		}

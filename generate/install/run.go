@@ -10,7 +10,8 @@ import (
 	"petgen/fsguard"
 	"petgen/generate"
 	"petgen/internal/lockfile"
-	"petgen/internal/teamfile"
+	"petgen/internal/reconcile"
+	"petgen/internal/source"
 	"petgen/plan"
 	"petgen/plan/host"
 	"petgen/plan/opencode"
@@ -18,195 +19,150 @@ import (
 
 // run is a request at work in one scope.
 type run struct {
-	*Installer
 	request
-	scope   opencode.Scope
-	env     host.Env
-	store   store
-	outside generate.Outside
-
-	guard    *fsguard.Guard
-	snapshot *plan.Snapshot
-	lock     lockfile.Lock
-	lockFile plan.File
-	team     *teamfile.File // nil unless there is one, and the run may have to edit it
-	teamFile plan.File
-	included map[*host.Host]bool
-	choices  map[string][]chosen
-	starts   map[*host.Host]host.Start
+	*workspace
+	installer *Installer
+	outside   generate.Outside
+	reader    *source.Reader
+	team      team
 }
 
-// newRun returns a run. A global one that spans has its backups and its lock in the state folder.
+// step is one unit, joined with its records and ready to be carried out.
+type step struct {
+	rendering
+	reconcile.Joined
+	outcome *Outcome
+}
+
 func (in *Installer) newRun(req request, scope opencode.Scope, spans bool) *run {
-	r := &run{Installer: in, request: req, scope: scope, env: in.machine.HostEnv(scope), store: store{dir: scope.Root}}
-	r.choices = map[string][]chosen{}
-	if scope.Global && spans {
-		r.store = in.stateStore()
-	}
+	r := &run{request: req, workspace: in.newWorkspace(scope, spans), installer: in}
+	r.reader = &source.Reader{Machine: in.machine, Offline: goals[req.action] != reconcile.Install, Fetching: req.Fetching, Copies: r.skillCopies}
 	return r
 }
 
-// open calls work with a guard and a fresh snapshot, and again if another writer overtakes it.
-func (r *run) open(ctx context.Context, work func() error) error {
-	return r.guarded(ctx, r.request, r.store, func(guard *fsguard.Guard) error {
-		guard.Include(fsguard.Root{Path: filepath.ToSlash(r.store.dir), Stays: true})
-		if dir := r.machine.ConfigDir(); dir != "" {
-			guard.Include(fsguard.Root{Path: filepath.ToSlash(dir)})
-		}
-		r.included = map[*host.Host]bool{}
-		r.guard = guard
-		r.snapshot = plan.NewSnapshot(r.read)
-		r.starts = map[*host.Host]host.Start{}
-		return work()
-	})
-}
-
-func (r *run) read(path string) plan.File {
-	file, err := r.guard.Read(r.shown(path))
-	if err != nil {
-		return plan.File{Err: err}
-	}
-	return plan.File{Exists: file.Exists, Text: file.Text, Link: file.Link, Real: file.Real, Fixed: file.Fixed, Executable: file.Executable}
-}
-
-// shown returns a plan's path as the guard and the result have it. In a run that spans folders, all are absolute.
-func (r *run) shown(path string) string {
-	if !r.store.spans {
-		return path
-	}
-	return filepath.ToSlash(resolve(r.scope.Root, path))
-}
-
-func (r *run) shownChanges(changes []plan.Change) []plan.Change {
-	for i := range changes {
-		changes[i].Path = r.shown(changes[i].Path)
-	}
-	return changes
-}
-
-// root is the folder that the result is said to be about.
-func (r *run) root() string {
-	if r.store.spans {
-		return cmp.Or(r.machine.Home(), r.store.dir)
-	}
-	return r.scope.Root
-}
-
-func (in *Installer) run(ctx context.Context, req request, scope opencode.Scope, outside generate.Outside) (Result, error) {
-	if req.syncs {
-		options := req.Options
-		if !scope.Global {
-			options.Dir = scope.Root
-		}
-		var err error
-		req.units, err = in.declaredUnits(ctx, options)
-		if err != nil {
+func (in *Installer) run(ctx context.Context, req request, orders []order, scope opencode.Scope, outside generate.Outside) (Result, error) {
+	r := in.newRun(req, scope, scope.Global && in.spans(req, orders, scope))
+	r.outside = outside
+	if req.action == syncing && req.writes() {
+		if err := r.fetchDeclared(ctx); err != nil {
 			return Result{Root: scope.Root}, req.explain(err)
 		}
 	}
-	r := in.newRun(req, scope, scope.Global && in.spans(req, scope))
-	r.outside = outside
 	result := Result{Root: r.root()}
-	err := r.open(ctx, func() (err error) {
-		result, err = r.do(ctx)
+	err := r.open(ctx, req, func() (err error) {
+		result, err = r.do(ctx, orders)
 		return err
 	})
 	return result, err
 }
 
 // spans reports whether a global request needs more than OpenCode's folder.
-func (in *Installer) spans(req request, scope opencode.Scope) bool {
+func (in *Installer) spans(req request, orders []order, scope opencode.Scope) bool {
 	state := in.machine.StateDir()
-	if req.syncs || req.Save || state != "" && in.machine.Exists(filepath.Join(state, lockfile.Name)) {
+	if req.action == syncing || req.Save || state != "" && in.machine.Exists(filepath.Join(state, lockfile.Name)) {
 		return true
 	}
-	return slices.ContainsFunc(req.units, func(unit Unit) bool {
-		if unit.Server == nil || unit.startsLock() {
-			return unit.startsLock()
+	w := in.newWorkspace(scope, false)
+	return slices.ContainsFunc(orders, func(o order) bool {
+		names := o.hosts
+		if names == nil {
+			names = o.policy.fallbackHosts
 		}
-		hosts, _ := choose(in.machine, scope, unit.hostNames()) // the run reports a bad name
-		return beyondOpenCode(hosts)
+		hosts, _ := w.choose(names, required) // the run reports a bad name
+		return o.generator != nil && (o.policy.Recording == reconcile.InLock || beyondOpenCode(hosts))
 	})
 }
 
-// do judges every unit before any edits the snapshot, so that each is held against what is on disk.
-func (r *run) do(ctx context.Context) (Result, error) {
+func beyondOpenCode(hosts []chosen) bool {
+	return slices.ContainsFunc(hosts, func(h chosen) bool { return h.Name != host.OpenCode })
+}
+
+// do is the way that every command takes: specs, pieces, records, verdicts, edits, and one write.
+func (r *run) do(ctx context.Context, orders []order) (Result, error) {
 	result := Result{Root: r.root()}
-	if err := r.readLock(); err != nil {
+	r.reader.ForgetFolders()
+	if err := r.readRecords(); err != nil {
 		return result, r.explain(err)
 	}
-	tasks, err := r.tasks(ctx)
-	if err == nil {
-		err = r.markDeclared(tasks)
+	if r.action != looking {
+		r.team = r.readTeam()
 	}
+	specs, err := r.specs(ctx, orders)
 	if err != nil {
 		return result, r.explain(err)
 	}
-	ready := r.each(tasks, func(t *task) error { return r.render(ctx, t) })
-	if err := r.recall(ready); err != nil {
+	outcomes := make([]Outcome, len(specs))
+	steps, err := r.prepare(ctx, specs, outcomes)
+	if err != nil {
 		return result, r.explain(err)
 	}
-	ready = r.each(ready, func(t *task) error { return r.judge(ctx, t) })
-
 	var refusal error
-	for _, t := range tasks {
-		refusal = cmp.Or(refusal, t.Err)
+	for _, outcome := range outcomes {
+		refusal = cmp.Or(refusal, outcome.Err)
 	}
 	// One refusal stops the run. Only an instance that was found, and not asked for, is left out instead.
 	failure := refusal
-	if refusal == nil || r.action == looking || r.Recursive && !r.syncs {
-		failure = r.carryOut(ctx, ready, &result)
+	if refusal == nil || r.action == looking || r.Recursive && r.action != syncing {
+		failure = r.carryOut(ctx, slices.DeleteFunc(slices.Clone(steps), func(s step) bool { return s.outcome.Err != nil }), &result)
 	}
-	for _, t := range tasks {
-		t.Err = cmp.Or(t.Err, failure)
-		if !r.Recursive || r.syncs {
-			t.Pieces = slices.DeleteFunc(t.unit.Pieces(), func(p plan.Piece) bool { return p.Retired })
-		}
-		for i, f := range t.Findings {
-			t.Findings[i].File = r.shown(f.File)
-			if !slices.Contains(t.Hosts, f.Host) {
-				t.Hosts = append(t.Hosts, f.Host)
-			}
-		}
-		result.Units = append(result.Units, t.Outcome)
+	for _, s := range steps {
+		r.conclude(s)
 	}
+	for i := range outcomes {
+		outcomes[i].Err = cmp.Or(outcomes[i].Err, failure)
+	}
+	result.Units = append(result.Units, outcomes...)
 	return result, cmp.Or(failure, refusal)
 }
 
-// each takes the tasks through one step, and returns those that passed it.
-func (r *run) each(tasks []*task, step func(*task) error) []*task {
-	var passed []*task
-	for _, t := range tasks {
-		t.Err = step(t)
-		if t.line != nil {
-			t.Err = placed(*t.line, t.Err)
-		}
-		t.Err = r.explain(t.Err)
-		if t.Err == nil {
-			passed = append(passed, t)
+// prepare judges every unit before any edits the snapshot, so that each is held against what is on disk.
+// What stops one unit goes into its outcome, and one that cannot be rendered gets no step.
+func (r *run) prepare(ctx context.Context, specs []spec, outcomes []Outcome) ([]step, error) {
+	var steps []step
+	var wanted []reconcile.Spec
+	for i, s := range specs {
+		out, err := r.render(ctx, s)
+		outcomes[i] = Outcome{Generator: s.generator.Name, Instance: s.instance, Notes: out.notes, Err: r.explain(atDeclaration(s.declaredAt, err))}
+		if err == nil {
+			steps = append(steps, step{rendering: out, outcome: &outcomes[i]})
+			wanted = append(wanted, r.wanted(out))
 		}
 	}
-	return passed
+	joined, err := r.ledger.Join(wanted)
+	if err != nil {
+		return nil, err
+	}
+	for i := range steps {
+		s := &steps[i]
+		s.Joined = joined[i]
+		s.outcome.Findings = s.View.Classify()
+		s.outcome.Updates = s.Goal == reconcile.Install && s.View.Present()
+		s.outcome.Err = r.explain(atDeclaration(s.declaredAt, r.refusal(ctx, *s)))
+	}
+	return steps, nil
+}
+
+// refusal says what would stop a step.
+func (r *run) refusal(ctx context.Context, s step) error {
+	if err := s.View.Err(); err != nil || s.Goal != reconcile.Install {
+		return err
+	}
+	if err := r.bound(s.generator, s.served).Refusal(ctx, s.values, s.installed, s.pieces); err != nil {
+		return err
+	}
+	if name := s.View.Lacks(); name != "" {
+		return parameterOf(s.generator, name).Missing()
+	}
+	return s.View.Refusal(s.policy.force)
 }
 
 // carryOut edits the snapshot and petgen's own files, and writes the changes.
-func (r *run) carryOut(ctx context.Context, tasks []*task, result *Result) error {
-	if err := r.edit(tasks); err != nil {
-		return r.explain(err)
-	}
-	changes := r.shownChanges(r.snapshot.Changes())
-	work := fsguard.Work{Command: r.describe(tasks), Keep: r.snapshot.TookUserText()}
-	declared, err := r.teamChange(tasks)
+func (r *run) carryOut(ctx context.Context, steps []step, result *Result) error {
+	work, changes, err := r.plan(ctx, steps)
 	if err != nil {
 		return r.explain(err)
 	}
-	for _, own := range []*plan.Change{declared, r.lockChange(tasks)} {
-		if own != nil {
-			changes = append(changes, *own)
-			work.Finish = true // petgen's own files and the others must agree
-		}
-	}
-	if err := r.unconfirmed(tasks); err != nil {
+	if err := r.unconfirmed(steps); err != nil {
 		result.Changes = changes
 		return err
 	}
@@ -214,81 +170,100 @@ func (r *run) carryOut(ctx context.Context, tasks []*task, result *Result) error
 		return err
 	}
 	result.Notes = append(result.Notes, r.hiddenFiles(changes)...)
-	for _, t := range tasks {
-		t.Changes = r.shownChanges(t.unit.Changes())
+	for _, s := range steps {
+		s.outcome.Changes = r.shownChanges(s.View.Changes())
 		if result.Written {
-			t.Findings = t.unit.Classify()
+			s.outcome.Findings = s.View.Classify()
 		}
-		t.Notes = slices.Concat(t.unit.Notes(), r.advise(ctx, t), t.Notes)
+		s.outcome.Notes = slices.Concat(s.View.Notes(), r.advise(ctx, s), s.outcome.Notes)
+		result.Notes = append(append(result.Notes, s.Joined.Notes...), r.disclosures(s)...)
 	}
-	if r.action == installing && r.writes() {
-		result.Approvals = r.approvals(tasks)
+	result.Notes = distinct(result.Notes)
+	if goals[r.action] == reconcile.Install && r.writes() {
+		result.Approvals = r.approvals(steps)
 	}
 	return nil
 }
 
-// write carries the changes out as one run or, in a dry run, checks that it could.
-func (r *run) write(ctx context.Context, work fsguard.Work, changes []plan.Change, result *Result) error {
-	work.Changes = toWrite(changes)
-	for _, c := range changes {
-		if c.After.Executable && !c.Before.Executable {
-			work.Executable = append(work.Executable, c.Path)
-		}
+// plan returns all that the run would change, and writes nothing.
+func (r *run) plan(ctx context.Context, steps []step) (fsguard.Work, []plan.Change, error) {
+	if r.action == looking {
+		return fsguard.Work{}, nil, nil
 	}
-	var receipt fsguard.Receipt
-	var err error
-	if r.writes() {
-		receipt, err = r.guard.Do(ctx, work)
-	} else {
-		err = r.guard.Check(work.Changes)
+	if err := r.edit(steps); err != nil {
+		return fsguard.Work{}, nil, err
 	}
+	teamChange, err := r.teamChange(ctx, steps)
 	if err != nil {
-		return err
+		return fsguard.Work{}, nil, err
 	}
-	result.Changes = changes
+	settled := make([]reconcile.Settled, len(steps))
+	for i, s := range steps {
+		settled[i] = reconcile.Settled{Joined: s.Joined, Parameters: r.parametersToRecord(s)}
+	}
+	lock, memory := r.ledger.Next(settled)
+	work := fsguard.Work{Command: r.describe(steps), Keep: r.snapshot.TookUserText(), Finish: r.action == syncing}
 	if r.writes() {
-		result.record(receipt, r.store)
+		work.Memory = r.memoryChange(memory)
 	}
-	return nil
-}
-
-func (r *run) edit(tasks []*task) error {
-	units := make([]*plan.Unit, len(tasks))
-	for i, t := range tasks {
-		units[i] = t.unit
-	}
-	switch r.action {
-	case installing:
-		return r.snapshot.Install(units...)
-	case removing:
-		for _, unit := range units {
-			if err := unit.Remove(r.Force); err != nil {
-				return err
-			}
+	changes := r.shownChanges(r.snapshot.Changes())
+	for _, own := range []*plan.Change{teamChange, r.lockChange(lock)} {
+		if own != nil {
+			changes = append(changes, *own)
+			work.Finish = true // petgen's own files and the others must agree
 		}
 	}
-	return nil
+	return work, changes, nil
+}
+
+func (r *run) edit(steps []step) error {
+	var installs []*plan.Unit
+	for _, s := range steps {
+		if s.Goal == reconcile.Install {
+			installs = append(installs, s.View)
+		} else if err := s.View.Remove(s.policy.force); err != nil {
+			return err
+		}
+	}
+	if installs == nil {
+		return nil
+	}
+	return r.snapshot.Install(installs...)
+}
+
+// conclude completes a step's outcome.
+func (r *run) conclude(s step) {
+	outcome := s.outcome
+	if !r.Recursive || r.action == syncing {
+		outcome.Pieces = append(slices.DeleteFunc(s.View.Pieces(), func(p plan.Piece) bool { return p.Retired }), s.Sources...)
+	}
+	for _, p := range s.Sources {
+		if !slices.ContainsFunc(outcome.Findings, func(f plan.Finding) bool { return f.Name == p.Name && f.Host == p.Host }) {
+			outcome.Findings = append(outcome.Findings, plan.Finding{
+				Name: p.Name, Host: p.Host, Status: plan.Installed, File: p.Path(), Line: 1, Reason: "this is the source itself, which petgen never changes",
+			})
+		}
+	}
+	for i, f := range outcome.Findings {
+		outcome.Findings[i].File = r.shown(f.File)
+		if !slices.Contains(outcome.Hosts, f.Host) {
+			outcome.Hosts = append(outcome.Hosts, f.Host)
+		}
+	}
 }
 
 // describe names the run for the list of backups.
-func (r *run) describe(tasks []*task) string {
-	if r.syncs {
-		return "sync"
-	}
-	if len(tasks) == 0 {
+func (r *run) describe(steps []step) string {
+	if r.action == syncing || len(steps) == 0 {
 		return string(r.action)
 	}
-	command := string(r.action) + " " + tasks[0].Generator
-	switch {
-	case tasks[0].isServer() && r.action == installing:
-		command = "mcp add " + tasks[0].Instance
-	case tasks[0].isServer():
-		command = "mcp remove " + tasks[0].Instance
-	case tasks[0].Instance != "":
-		command += " --name " + tasks[0].Instance
+	first := steps[0]
+	command := first.policy.runName
+	if first.instance != "" {
+		command += first.policy.instanceFlag + first.instance
 	}
-	if len(tasks) > 1 {
-		command += fmt.Sprintf(", and %d more", len(tasks)-1)
+	if len(steps) > 1 {
+		command += fmt.Sprintf(", and %d more", len(steps)-1)
 	}
 	return command
 }

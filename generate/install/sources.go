@@ -2,77 +2,148 @@ package install
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"io/fs"
-	"maps"
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
 
-	"github.com/spf13/afero"
-
 	"petgen/generate"
-	"petgen/internal/gitsource"
+	"petgen/internal/kind"
 	"petgen/internal/lockfile"
+	"petgen/internal/reconcile"
+	"petgen/internal/source"
 )
 
-func isPath(name string) bool {
-	return !gitsource.Is(name) && (strings.ContainsAny(name, `/\`) || strings.HasPrefix(name, "."))
-}
-
 // ErrNoGenerator is in the error of Load for a folder that is not there, and of LoadInstalled for such a name.
-var ErrNoGenerator = errors.New("no generator")
+var ErrNoGenerator = source.ErrNotThere
 
 // Load returns what a source holds: a built-in generator, a folder, git+URL[#REF[:FOLDER]] or github:OWNER/REPO[#REF[:FOLDER]].
 // That is one generator, or one for each skill of a folder of skills, from which PickSkills picks.
 // A repository is taken at the commit that the lock of the options' scope pins, unless they say Update.
-func (in *Installer) Load(ctx context.Context, options Options, source string) ([]*generate.Generator, error) {
-	l := loader{in, options, in.machine.Cwd, nil, false}
-	if gitsource.Is(source) {
-		r, err := in.look(ctx, options, (*run).readLock)
-		if err != nil {
+func (in *Installer) Load(ctx context.Context, options Options, name string) ([]*generate.Generator, error) {
+	from, err := source.Scope{}.Parse(name, in.machine.Cwd)
+	if err != nil {
+		return nil, err
+	}
+	if from.IsRepository() || from.Folder != "" {
+		r, err := in.look(ctx, options)
+		if err == nil {
+			return r.readPinned(ctx, from, options.Update)
+		}
+		if from.IsRepository() {
 			return nil, err
 		}
-		l.lock = r.lock
 	}
-	return l.load(ctx, source, nil)
+	// A folder can be read without the records. The run that takes it reports what is wrong with those.
+	return (&source.Reader{Machine: in.machine}).Read(ctx, from, "")
 }
 
-// look opens a scope for reading, and calls work.
-func (in *Installer) look(ctx context.Context, options Options, work func(*run) error) (*run, error) {
-	req := request{action: looking, Options: Options{Dir: options.Dir, Global: options.Global, FollowSymlinks: options.FollowSymlinks}}
-	scope, err := in.accept(&req)
+// LoadInstalled returns the generator that the lock of the options' scope has under a name.
+func (in *Installer) LoadInstalled(ctx context.Context, options Options, name string) (*generate.Generator, error) {
+	r, err := in.look(ctx, options)
+	if err != nil {
+		return nil, err
+	}
+	for _, key := range r.ledger.Keys() {
+		if unit := r.ledger.Unit(key); unit.Generator == name {
+			return r.generatorOf(ctx, unit, options.Update)
+		}
+	}
+	return nil, fmt.Errorf("%w named %s is installed here", ErrNoGenerator, name)
+}
+
+// look returns a run that has read a scope's records, and that may fetch a source.
+func (in *Installer) look(ctx context.Context, options Options) (*run, error) {
+	req := request{action: installing, Options: options}.onlyLooking()
+	scope, err := in.scopeOf(req)
 	if err != nil {
 		return nil, err
 	}
 	r := in.newRun(req, scope, true)
-	return r, r.open(ctx, func() error { return work(r) })
+	r.reader.Offline = false
+	return r, r.open(ctx, req, r.readRecords)
 }
 
-// loader loads the sources of one scope.
-type loader struct {
-	*Installer
-	options Options
-	base    string // the folder that paths start from
-	lock    lockfile.Lock
-	offline bool
+// readPinned reads a source as the records pin it or, with update, as it is now.
+func (r *run) readPinned(ctx context.Context, from source.Source, update bool) ([]*generate.Generator, error) {
+	var pinned []lockfile.OwnUnit
+	for _, key := range r.ledger.Keys() {
+		if unit := r.ledger.Unit(key); from.IsRepository() && unit.Source == from.Locked && !update {
+			pinned = append(pinned, unit)
+		}
+	}
+	if pinned == nil {
+		return r.reader.Read(ctx, from, "")
+	}
+	// One skill can be updated alone, so each comes from its own commit. One that is not installed comes from the first that has it.
+	var all []*generate.Generator
+	places := map[string]int{}
+	for _, unit := range pinned {
+		generators, err := r.reader.Read(ctx, from, unit.Commit)
+		if err != nil {
+			return nil, err
+		}
+		for _, g := range generators {
+			i, isKnown := places[g.Name]
+			if !isKnown {
+				places[g.Name] = len(all)
+				all = append(all, g)
+			} else if g.Name == unit.Generator {
+				all[i] = g
+			}
+		}
+	}
+	return all, nil
 }
 
-func (l loader) load(ctx context.Context, source string, skills []string) (all []*generate.Generator, err error) {
-	switch {
-	case gitsource.Is(source):
-		all, err = l.repository(ctx, source)
-	case isPath(source):
-		all, err = l.folder(source)
-	default:
-		all = make([]*generate.Generator, 1)
-		all[0], err = generate.Builtin(source)
+// generatorOf returns a recorded unit's generator, if its source is at hand and still gives that unit.
+func (r *run) generatorOf(ctx context.Context, unit lockfile.OwnUnit, update bool) (*generate.Generator, error) {
+	if update {
+		unit.Commit = ""
 	}
-	if err != nil || skills == nil {
-		return all, err
+	all, err := r.reader.Read(ctx, r.sourceOf(unit), unit.Commit)
+	if err != nil {
+		return nil, err
 	}
-	return PickSkills(all, skills)
+	for _, g := range all {
+		if g.Name == unit.Generator && (g.Identity() == nil) == (unit.Instance == "") {
+			return g, nil
+		}
+	}
+	return nil, fmt.Errorf("%s no longer holds it", unit.Source)
+}
+
+// skillCopies returns the real folders of the skills that petgen copied from a source that is still there.
+// If that is gone, the copy is all that is left, and may serve as a source itself.
+func (r *run) skillCopies() []string {
+	var folders []string
+	for _, key := range r.ledger.Keys() {
+		unit := r.ledger.Unit(key)
+		from := r.sourceOf(unit).Folder
+		if from != "" && !r.machine.Exists(from) {
+			continue
+		}
+		for _, stored := range r.stored.lock[key].Pieces {
+			if stored.Role != "skill" || path.Base(stored.File) != kind.SkillFile || stored.Found || stored.Adopted || len(stored.Hosts) == 0 {
+				continue
+			}
+			p, err := r.recordedPiece(stored.Hosts[0], stored.Site)
+			if err != nil {
+				continue // the run reports it
+			}
+			folder := r.machine.Real(filepath.Dir(resolve(r.scope.Root, p.Path())))
+			if from == "" || !isAtOrBelow(folder, r.machine.Real(from)) {
+				folders = append(folders, folder)
+			}
+		}
+	}
+	return folders
+}
+
+func isAtOrBelow(name, folder string) bool {
+	inside, err := filepath.Rel(folder, name)
+	return err == nil && filepath.IsLocal(inside)
 }
 
 // PickSkills returns those of a source's generators that some names pick.
@@ -92,78 +163,7 @@ func PickSkills(all []*generate.Generator, skills []string) ([]*generate.Generat
 	return slices.DeleteFunc(slices.Clone(all), func(g *generate.Generator) bool { return !slices.Contains(skills, g.Name) }), nil
 }
 
-// folder follows a link to the folder itself, and none inside it.
-func (l loader) folder(source string) ([]*generate.Generator, error) {
-	dir := filepath.Clean(resolve(l.base, source))
-	info, err := l.machine.Disk.Stat(dir)
-	if err != nil {
-		return nil, fmt.Errorf("%w at %s; petgen new %[2]s makes one", ErrNoGenerator, source)
-	}
-	if !info.IsDir() {
-		return nil, fmt.Errorf("%s is not a folder; name one", source)
-	}
-	return loadAll(filepath.ToSlash(source), afero.NewIOFS(afero.NewBasePathFs(l.machine.Disk, dir)), generate.Source{Folder: dir})
-}
-
-func loadAll(name string, files fs.FS, source generate.Source) ([]*generate.Generator, error) {
-	all, err := generate.LoadAll(name, files)
-	if err != nil {
-		return nil, err
-	}
-	for _, g := range all {
-		source.Skill = g.Source.Skill
-		g.Source = source
-	}
-	return all, nil
-}
-
-func (l loader) repository(ctx context.Context, source string) ([]*generate.Generator, error) {
-	spec, err := gitsource.Parse(source)
-	if err != nil {
-		return nil, usageError("the source is not valid: %s", err)
-	}
-	var pinned []lockfile.Unit
-	for _, key := range slices.Sorted(maps.Keys(l.lock)) {
-		if l.lock[key].Source == spec.String() && !l.options.Update {
-			pinned = append(pinned, l.lock[key])
-		}
-	}
-	if pinned == nil {
-		return l.commit(ctx, spec, "")
-	}
-	// One skill can be updated alone, so each comes from its own commit. One that is not installed comes from the first that has it.
-	var all []*generate.Generator
-	loaded := map[string][]*generate.Generator{}
-	for _, unit := range pinned {
-		if loaded[unit.Commit] == nil {
-			loaded[unit.Commit], err = l.commit(ctx, spec, unit.Commit)
-		}
-		if err != nil {
-			return nil, err
-		}
-		for _, g := range loaded[unit.Commit] {
-			i := slices.IndexFunc(all, func(other *generate.Generator) bool { return other.Name == g.Name })
-			if i < 0 {
-				all = append(all, g)
-			} else if g.Name == unit.Generator {
-				all[i] = g
-			}
-		}
-	}
-	return all, nil
-}
-
-// commit loads a repository at a pin or, given none, as it is now.
-func (l loader) commit(ctx context.Context, spec gitsource.Spec, pin string) ([]*generate.Generator, error) {
-	cache := gitsource.Cache{Dir: l.machine.CacheDir(), Environ: l.machine.Environ, Offline: l.offline, Fetching: l.options.Fetching}
-	files, commit, err := cache.Get(ctx, spec, pin)
-	if err != nil {
-		return nil, err
-	}
-	return loadAll(spec.Name(), files, generate.Source{Repository: spec.String(), Commit: commit})
-}
-
-// Unconfirmed is the error of a run that would install from a repository that is new here, or has moved. Nothing was written,
+// Unconfirmed is the error of a run that would install from a repository that is new to the lock, or has moved. Nothing was written,
 // and the Result has the changes. To go on, call again with these Commits in Options.Accept.
 type Unconfirmed struct{ Sources, Commits []string }
 
@@ -174,17 +174,15 @@ func (u *Unconfirmed) Error() string {
 // AnyCommit confirms every repository when it is in Options.Accept.
 const AnyCommit = "any"
 
-func (r *run) unconfirmed(tasks []*task) error {
+func (r *run) unconfirmed(steps []step) error {
 	var u Unconfirmed
-	for _, t := range tasks {
-		if t.generator == nil || r.action != installing || !r.writes() || slices.Contains(r.Accept, AnyCommit) {
-			continue
-		}
-		source := t.generator.Source
-		isKnown := source.Commit == t.record.Commit && source.Repository == t.record.Source
-		if source.Commit != "" && !isKnown && !slices.Contains(slices.Concat(r.Accept, u.Commits), source.Commit) {
-			u.Sources = append(u.Sources, source.Repository)
-			u.Commits = append(u.Commits, source.Commit)
+	for _, s := range steps {
+		from := s.generator.Source
+		isKnown := from.Commit == s.record.Commit && from.Repository == s.record.Source
+		isAccepted := slices.Contains(r.Accept, AnyCommit) || slices.Contains(slices.Concat(r.Accept, u.Commits), from.Commit)
+		if s.Goal == reconcile.Install && r.writes() && from.Commit != "" && !isKnown && !isAccepted {
+			u.Sources = append(u.Sources, from.Repository)
+			u.Commits = append(u.Commits, from.Commit)
 		}
 	}
 	if u.Commits == nil {

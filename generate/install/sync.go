@@ -12,99 +12,126 @@ import (
 	"petgen/generate"
 	"petgen/internal/lockfile"
 	"petgen/internal/teamfile"
-	"petgen/internal/text"
 	"petgen/plan"
 )
 
 // Sync makes a scope match its petgen.jsonc, in one run. That file beats what is installed: a parameter that it lacks has its default,
 // and a unit that it no longer has goes. What it never declared is left alone.
 func (in *Installer) Sync(ctx context.Context, options Options) (Result, error) {
-	return in.call(ctx, request{action: installing, Options: options, syncs: true})
+	return in.call(ctx, request{action: syncing, Options: options})
 }
 
-// teamPath is the path of petgen.jsonc in a plan.
-func (r *run) teamPath() string {
-	if r.Global {
-		return filepath.ToSlash(filepath.Join(r.machine.ConfigDir(), teamfile.Name))
-	}
-	return teamfile.Name
-}
-
-// readTeam returns nil for a file that is not there.
-func (r *run) readTeam() (*teamfile.File, plan.File, error) {
-	if r.Global && !r.store.spans {
-		return nil, plan.File{}, nil
-	}
-	file := r.read(r.teamPath())
-	var team *teamfile.File
-	err := file.Err
-	if err == nil && file.Exists {
-		team, err = teamfile.Parse(file.Text)
-	}
-	if err != nil {
-		return nil, file, text.InFile(r.teamPath(), err)
-	}
-	return team, file, nil
-}
-
-// declaredUnits loads what a scope's file declares. It holds no lock, since a source may have to be fetched.
-func (in *Installer) declaredUnits(ctx context.Context, options Options) ([]Unit, error) {
-	var team *teamfile.File
-	r, err := in.look(ctx, options, func(r *run) (err error) {
-		team, _, err = r.readTeam()
-		if team != nil && len(team.Generators) > 0 {
-			return r.readLock() // for the pins
+// fetchDeclared fetches the repositories of petgen.jsonc before the scope is locked, so that no other run waits for git.
+// The run itself reads the file again, since another may have changed it by then.
+func (r *run) fetchDeclared(ctx context.Context) error {
+	return r.open(ctx, r.onlyLooking(), func() error {
+		r.team = r.readTeam()
+		isRepository := func(use teamfile.Use) bool { return r.sourceOfUse(use).IsRepository() }
+		if r.team.File == nil || !slices.ContainsFunc(r.team.Generators, isRepository) {
+			return nil
 		}
+		if err := r.readRecords(); err != nil {
+			return err
+		}
+		_, err := r.declaredOrders(ctx)
 		return err
 	})
+}
+
+// declaredOrders returns one for each unit that petgen.jsonc has, and one that wants nothing for each that it no longer has.
+func (r *run) declaredOrders(ctx context.Context) ([]order, error) {
+	if r.team.File == nil {
+		return nil, r.noTeam()
+	}
+	var orders []order
+	lines := map[string]int{}
+	add := func(o order, own []string, line int) error {
+		o.hosts, o.need = r.team.hostsOf(own)
+		o.declaredAt = &Error{File: r.teamPath(), Line: line}
+		key := lockfile.Key(o.generator.Name, o.instance)
+		if first, twice := lines[key]; twice {
+			return fmt.Errorf("%s is declared on line %d too", key, first)
+		}
+		lines[key] = line
+		orders = append(orders, o)
+		return nil
+	}
+	for _, s := range r.team.Servers {
+		o, err := serverOrder(r.request, &Server{s.Name, s.Server}, nil)
+		if err := errors.Join(err, add(o, s.Hosts, s.Line)); err != nil {
+			return nil, err
+		}
+	}
+	for _, use := range r.team.Generators {
+		own, err := r.ordersOfUse(ctx, use)
+		for i := 0; i < len(own) && err == nil; i++ {
+			err = add(own[i], use.Hosts, use.Line)
+		}
+		if err != nil {
+			return nil, atDeclaration(&Error{File: r.teamPath(), Line: use.Line}, err)
+		}
+	}
+	for _, key := range r.ledger.Keys() {
+		if _, isDeclared := lines[key]; r.ledger.Unit(key).Declared && !isDeclared {
+			orders = append(orders, r.orderOfRecord(r.ledger.Unit(key), nil))
+		}
+	}
+	return orders, nil
+}
+
+// noTeam says why there is no petgen.jsonc to go by.
+func (r *run) noTeam() error {
+	if r.team.err != nil {
+		return r.team.err
+	}
+	dirs, inRepo := r.machine.Ancestors(r.scope.Root)
+	if inRepo > 0 {
+		dirs = dirs[:inRepo]
+	}
+	for _, dir := range dirs[1:] {
+		if file := filepath.Join(dir, teamfile.Name); !r.Global && r.machine.Exists(file) {
+			return fmt.Errorf("there is no %s here, but there is %s; run it there, or with --dir %s", teamfile.Name, file, dir)
+		}
+	}
+	return fmt.Errorf("there is no %s; `petgen init` writes one", r.teamPath())
+}
+
+func (r *run) ordersOfUse(ctx context.Context, use teamfile.Use) ([]order, error) {
+	from, err := r.names.Parse(use.Source, r.names.TeamFolder)
 	if err != nil {
 		return nil, err
 	}
-	if team == nil {
-		return nil, fmt.Errorf("there is no %s; `petgen init` writes one", r.teamPath())
+	generators, err := r.readPinned(ctx, from, r.Update)
+	if err == nil && use.Skills != nil {
+		generators, err = PickSkills(generators, use.Skills)
 	}
-	var units []Unit
-	declare := func(unit Unit, hosts []string, line int) {
-		unit.declared = &Error{File: r.teamPath(), Line: line}
-		unit.Hosts = hosts
-		if hosts == nil {
-			unit.Hosts, unit.inherits = team.Hosts, true
-		}
-		units = append(units, unit)
+	if err != nil {
+		return nil, err
 	}
-	for _, s := range team.Servers {
-		declare(Unit{Server: &Server{s.Name, s.Server}}, s.Hosts, s.Line)
-	}
-	l := loader{in, options, r.teamFolder(), r.lock, false}
-	lines := map[string]int{}
-	for _, use := range team.Generators {
-		at := Error{File: r.teamPath(), Line: use.Line}
-		generators, err := l.load(ctx, use.Source, use.Skills)
-		if err != nil {
-			return nil, placed(at, err)
-		}
-		for _, g := range generators {
-			flags, err := in.declaredFlags(g, team, use, at)
-			if err != nil {
+	var orders []order
+	for _, g := range generators {
+		instance := g.Instance(use.With)
+		// One instance can be updated alone, so each comes from its own commit.
+		if record := r.ledger.Unit(lockfile.Key(g.Name, instance)); record.Source == from.Locked && record.Commit != g.Source.Commit && !r.Update {
+			if g, err = r.generatorOf(ctx, record, false); err != nil {
 				return nil, err
 			}
-			key := lockfile.Key(g.Name, g.Instance(flags))
-			if line, twice := lines[key]; twice {
-				return nil, placed(at, fmt.Errorf("%s is declared on line %d too", key, line))
-			}
-			lines[key] = use.Line
-			declare(Unit{Generator: g, Flags: flags}, use.Hosts, use.Line)
 		}
+		flags, err := r.declaredFlags(g, use)
+		if err != nil {
+			return nil, err
+		}
+		o := generatorOrder(r.request, r.names, g, flags, nil)
+		o.instance = instance
+		orders = append(orders, o)
 	}
-	return units, nil
+	return orders, nil
 }
 
-func (r *run) teamFolder() string { return filepath.Dir(resolve(r.scope.Root, r.teamPath())) }
-
-func (in *Installer) declaredFlags(g *generate.Generator, team *teamfile.File, use teamfile.Use, at Error) (plan.Values, error) {
+func (r *run) declaredFlags(g *generate.Generator, use teamfile.Use) (plan.Values, error) {
 	flags := plan.Values{}
 	for _, name := range slices.Sorted(maps.Keys(use.With)) {
-		one, err := in.acceptFlags(Unit{Generator: g, Flags: plan.Values{name: use.With[name]}})
+		one, err := r.installer.acceptFlags(g, plan.Values{name: use.With[name]})
 		p := parameterOf(g, name)
 		switch {
 		case p == nil:
@@ -116,53 +143,22 @@ func (in *Installer) declaredFlags(g *generate.Generator, team *teamfile.File, u
 			err = fmt.Errorf("%q must be an exact version, so that everyone gets the same", name)
 		}
 		if err != nil {
-			at.Line = team.LineOf(use, name)
-			return nil, placed(at, err)
+			return nil, atDeclaration(&Error{File: r.teamPath(), Line: r.team.LineOf(use, name)}, err)
 		}
 		flags[name] = one[name]
 	}
 	return flags, nil
 }
 
-// placed makes a mistake that has no place of its own one of the line that declares the unit. It then is no mistake of usage.
-func placed(at Error, err error) error {
-	if _, hasPlace := errors.AsType[*Error](err); hasPlace || err == nil {
+// atDeclaration makes a mistake that has no place of its own one of the line that declares the unit, if there is such a line.
+// It then is no mistake of usage.
+func atDeclaration(line *Error, err error) error {
+	if _, hasPlace := errors.AsType[*Error](err); hasPlace || err == nil || line == nil {
 		return err
 	}
-	at.Cause = err.Error()
+	at := Error{File: line.File, Line: line.Line, Cause: err.Error()}
 	if usage, is := errors.AsType[*generate.UsageError](err); is && strings.HasPrefix(usage.Message, "--") {
 		at.Cause += `. In this file a flag goes in "with", without its dashes`
 	}
 	return &at
-}
-
-// undeclaredTasks returns one for each unit that the file had and no longer has. All its pieces are retired.
-func (r *run) undeclaredTasks(declared []*task) []*task {
-	keys := map[string]bool{}
-	for _, t := range declared {
-		keys[lockfile.Key(t.Generator, t.Instance)] = true
-	}
-	var tasks []*task
-	for _, key := range slices.Sorted(maps.Keys(r.lock)) {
-		if stored := r.lock[key]; stored.Declared && !keys[key] {
-			t := r.newTask(Unit{}, stored.Generator, stored.Instance)
-			t.fromLock, t.undeclared = true, true
-			tasks = append(tasks, t)
-		}
-	}
-	return tasks
-}
-
-// excuse takes the pieces of a file for one machine out of a check, where that file is absent, as it is in a fresh clone.
-func (r *run) excuse(t *task) {
-	if !r.syncs || !r.Check {
-		return
-	}
-	isExcused := func(p plan.Piece) bool {
-		return p.Site.Local && p.Want != nil && !r.read(p.Prefer).Exists && !t.unit.Stands(p)
-	}
-	t.excused = slices.DeleteFunc(t.unit.Pieces(), func(p plan.Piece) bool { return !isExcused(p) })
-	if len(t.excused) > 0 {
-		t.unit.Want(slices.DeleteFunc(t.unit.Pieces(), isExcused))
-	}
 }

@@ -26,7 +26,7 @@ type Undone struct {
 // Undo takes back the last run. Only with Force does it overwrite later edits, which it backs up first.
 func (in *Installer) Undo(ctx context.Context, options Options) (Undone, error) {
 	req := request{action: undoing, Options: options}
-	scope, err := in.accept(&req)
+	scope, err := in.scopeOf(req)
 	if err != nil {
 		return Undone{}, err
 	}
@@ -35,7 +35,7 @@ func (in *Installer) Undo(ctx context.Context, options Options) (Undone, error) 
 	if latest.spans {
 		undone.Root = cmp.Or(in.machine.Home(), latest.dir)
 	}
-	err = in.guarded(ctx, req, latest, func(guard *fsguard.Guard) error { return in.undo(ctx, req, scope, latest, guard, &undone) })
+	err = guarded(ctx, in.machine, req, latest, func(guard *fsguard.Guard) error { return in.undo(ctx, req, scope, latest, guard, &undone) })
 	return undone, err
 }
 
@@ -81,15 +81,20 @@ func (in *Installer) undo(ctx context.Context, req request, scope opencode.Scope
 		undone.Drift = toShow(u.Drift)
 		return req.explain(driftError(u))
 	}
-	if req.DryRun {
-		undone.Changes = toShow(u.Changes)
+	changes := toShow(u.Changes)
+	for i := 0; req.FollowSymlinks && i < len(changes); i++ {
+		file, _ := guard.Read(changes[i].Path) // it was just read
+		changes[i].Before.Real = file.Real
+	}
+	if !req.writes() {
+		undone.Changes = changes
 		return guard.Check(u.Changes)
 	}
 	receipt, err := guard.ApplyUndo(ctx, u)
 	if err != nil {
 		return err
 	}
-	undone.Changes = toShow(u.Changes)
+	undone.Changes = changes
 	undone.record(receipt, from)
 	return nil
 }
@@ -97,7 +102,7 @@ func (in *Installer) undo(ctx context.Context, req request, scope opencode.Scope
 // Runs lists the runs that are kept, newest first.
 func (in *Installer) Runs(ctx context.Context, options Options) (runs []fsguard.Run, err error) {
 	req := request{action: looking, Options: options}
-	scope, err := in.accept(&req)
+	scope, err := in.scopeOf(req)
 	if err != nil {
 		return nil, err
 	}
@@ -113,7 +118,7 @@ func (in *Installer) Runs(ctx context.Context, options Options) (runs []fsguard.
 }
 
 func (in *Installer) runsIn(ctx context.Context, req request, from store) (runs []fsguard.Run, err error) {
-	err = in.guarded(ctx, req, from, func(guard *fsguard.Guard) (err error) {
+	err = guarded(ctx, in.machine, req, from, func(guard *fsguard.Guard) (err error) {
 		runs, err = guard.Runs()
 		return err
 	})

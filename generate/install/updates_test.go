@@ -29,7 +29,7 @@ func sample(t *testing.T, p *generate.Parameter, avoid ...string) string {
 	return ""
 }
 
-func required(t *testing.T, g *generate.Generator) (flags string) {
+func requiredFlags(t *testing.T, g *generate.Generator) (flags string) {
 	for _, p := range g.Parameters {
 		if p.Required && p.Type != generate.Workspace {
 			flags += " " + p.Name + "=" + sample(t, p)
@@ -56,7 +56,7 @@ func TestEveryParameterCanBeUpdated(t *testing.T) {
 
 func conform(w world, name string) {
 	t, g := w.t, w.request("status " + name).units[0].Generator
-	base, before := name+required(t, g), w.tree()
+	base, before := name+requiredFlags(t, g), w.tree()
 
 	first, _, err := w.Preview(t.Context(), Options{}, w.request("preview " + base).units[0])
 	testkit.Must(t, err)
@@ -112,10 +112,10 @@ func TestAllGeneratorsCanBeRemovedInAnyOrder(t *testing.T) {
 		for _, order := range permutations(generate.Builtins()) {
 			w := inMemory(t, files)
 			for _, name := range generate.Builtins() {
-				w.run("generate " + name + required(t, builtin(t, name)))
+				w.run("generate " + name + requiredFlags(t, builtin(t, name)))
 			}
 			for i, name := range order {
-				w.run("remove " + name + required(t, builtin(t, name)))
+				w.run("remove " + name + requiredFlags(t, builtin(t, name)))
 				for _, left := range order[i+1:] {
 					w.expectStatus(left, plan.Installed)
 				}

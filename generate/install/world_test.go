@@ -53,7 +53,7 @@ func (w world) request(line string) request {
 	switch req.action {
 	case undoing:
 	case "sync":
-		req = request{action: installing, syncs: true}
+		req = request{action: syncing}
 	case "add":
 		req = request{action: installing, units: []Unit{{Server: &Server{words[0], host.Server{Transport: host.Stdio, Command: "server"}}}}}
 		words = words[1:]

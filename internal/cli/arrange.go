@@ -9,6 +9,7 @@ import (
 	"petgen/generate"
 	"petgen/generate/install"
 	"petgen/internal/gitsource"
+	"petgen/internal/source"
 
 	"github.com/urfave/cli/v2"
 )
@@ -67,7 +68,7 @@ func (l *line) word(word string) error {
 	case l.choices() != nil:
 		i := slices.IndexFunc(l.choices(), func(c *cli.Command) bool { return c.Name == word })
 		if i < 0 {
-			return usageError("unknown command %q; use one of %s", withoutCredentials(word), strings.Join(commandNames(l.choices()), ", "))
+			return usageError("unknown command %q; use one of %s", source.Shown(word), strings.Join(commandNames(l.choices()), ", "))
 		}
 		l.command = l.choices()[i]
 		l.path = append(l.path, word)
@@ -75,7 +76,7 @@ func (l *line) word(word string) error {
 	case l.command.ArgsUsage != takesGenerator:
 		l.arguments = append(l.arguments, word)
 	case l.s.generatorArg != "":
-		return usageError("unexpected argument %q; a generator's name comes once, before its flags", withoutCredentials(word))
+		return usageError("unexpected argument %q; a generator's name comes once, before its flags", source.Shown(word))
 	default:
 		l.s.generatorNamed = true
 		return l.useGenerator(word)

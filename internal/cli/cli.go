@@ -25,6 +25,7 @@ import (
 	"petgen/generate/install"
 	"petgen/internal/machine"
 	"petgen/internal/realpath"
+	"petgen/internal/source"
 	"petgen/plan"
 )
 
@@ -149,7 +150,7 @@ func (s *session) finish(err error) int {
 func (s *session) argsWithoutSecrets() []string {
 	args := slices.Clone(s.args)
 	for i, arg := range s.args {
-		args[i] = withoutCredentials(args[i])
+		args[i] = source.Shown(args[i])
 		flag, value, hasValue := strings.Cut(arg, "=")
 		if !hasValue && i+1 < len(args) {
 			value = s.args[i+1]
@@ -174,8 +175,12 @@ func usageError(format string, args ...any) error {
 }
 
 func (t terminal) notes(notes []string) {
+	seen := map[string]bool{}
 	for _, note := range notes {
-		t.log.line("Note: %s.", note)
+		if !seen[note] {
+			t.log.line("Note: %s.", note)
+		}
+		seen[note] = true
 	}
 }
 

@@ -10,6 +10,7 @@ import (
 	"petgen/fsguard"
 	"petgen/generate/install"
 	"petgen/internal/doctor"
+	"petgen/internal/source"
 	"petgen/internal/text"
 	"petgen/plan"
 	"petgen/plan/host"
@@ -73,7 +74,7 @@ func (s *session) installedUnits(c *cli.Context, opts install.Options, units ...
 		for _, outcome := range result.Units {
 			asked := invocation{options: scope, generatorArg: outcome.Generator}
 			if units != nil {
-				asked.generatorArg, asked.generator = withoutCredentials(s.generatorArg), outcome.Generator
+				asked.generatorArg, asked.generator = source.Shown(s.generatorArg), outcome.Generator
 			}
 			found := doctor.Installed{Root: result.Root, Global: scope.Global, Findings: outcome.Findings, Pieces: outcome.Pieces}
 			found.Install = asked.commandFor(generateCommand, outcome.Instance)

@@ -71,6 +71,7 @@ type unitJSON struct {
 type changeJSON struct {
 	File   string `json:"file"`
 	Action string `json:"action"`
+	Real   string `json:"real,omitempty"`
 	Diff   string `json:"diff,omitempty"`
 }
 
@@ -189,10 +190,10 @@ func errorOf(err error) *errorJSON {
 }
 
 // changesOf leaves out the diffs unless asked, since a config may hold secrets.
-func changesOf(changes []plan.Change, withDiff bool) []changeJSON {
+func changesOf(changes []plan.Change, withDiff bool, behind func(plan.Change) string) []changeJSON {
 	described := make([]changeJSON, len(changes))
 	for i, c := range changes {
-		described[i] = changeJSON{File: c.Path, Action: verb(c)}
+		described[i] = changeJSON{File: c.Path, Action: verb(c), Real: behind(c)}
 		if withDiff {
 			described[i].Diff = unified(c)
 		}

@@ -54,7 +54,6 @@ func (s *session) addServer(c *cli.Context) (view, error) {
 	if err != nil {
 		return nil, err
 	}
-	opts.Force = opts.Force || opts.Check // a different server of that name is drift
 	result, err := s.installer.Install(c.Context, opts, install.Unit{Server: server, Hosts: hostsOf(c)})
 	if err == nil {
 		result.Notes = append(notes, result.Notes...)

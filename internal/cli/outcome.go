@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
-	"path"
 	"slices"
 	"strings"
 
@@ -21,8 +20,12 @@ type outcomeView struct {
 	err error
 }
 
-func (v outcomeView) isInstalled() bool {
-	return (len(v.Units) > 0 || v.isAboutAll()) && !slices.ContainsFunc(v.Units, func(unit install.Outcome) bool { return unit.Status() != plan.Installed })
+// hasDrift is what --check asks. A sync and a removal have nothing to do with a unit that is not there.
+func (v outcomeView) hasDrift() bool {
+	if len(v.Changes) > 0 || v.command == syncCommand || v.command == removeServerCommand {
+		return len(v.Changes) > 0
+	}
+	return len(v.Units) == 0 && !v.isAboutAll() || slices.ContainsFunc(v.Units, func(unit install.Outcome) bool { return unit.Status() != plan.Installed })
 }
 
 // isAboutAll holds for a command that names no unit.
@@ -58,7 +61,7 @@ func (v outcomeView) json() rootJSON {
 		root.Approvals = append(root.Approvals, approvalJSON(approval))
 	}
 	if v.command != statusCommand {
-		root.Changes = changesOf(v.Changes, v.showDiff)
+		root.Changes = changesOf(v.Changes, v.showDiff, behindLink(v.Root, v.options))
 		root.Written = &v.Written
 	}
 	return root
@@ -82,8 +85,8 @@ func (v outcomeView) print(t terminal) {
 		}
 		notes = slices.Concat(notes, v.remarks(unit), unit.Notes)
 	}
-	t.notes(slices.Compact(notes))
-	t.approvals(v.Approvals)
+	t.notes(notes)
+	t.approvals(v.Result)
 }
 
 func (v outcomeView) printUnit(t terminal, unit install.Outcome) {
@@ -113,14 +116,14 @@ func (v outcomeView) printUnit(t terminal, unit install.Outcome) {
 		t.dryRun(v.Changes)
 	case v.options.DryRun:
 		t.out.line("%s%s: %s. Without --check, these would be:", subject, where, unit.Status())
-		t.listChanges(v.Changes)
+		t.listChanges(v.Result, v.options)
 	case v.command == addServerCommand:
-		t.out.line("Added %s%s:", subject, where)
+		t.out.line("%s %s%s:", v.headline("Added"), subject, where)
 		t.written(v.Result, v.options)
 		check := append([]string{"mcp", "check", unit.Instance}, rootFlags(install.Options{Dir: v.options.Dir, Global: v.options.Global})...)
 		t.out.line("Next: restart %s. `%s` tries the server.", hostsIn(v.Changes), commandLine(check...))
 	case v.command == generateCommand:
-		t.out.line("Installed %s%s:", subject, where)
+		t.out.line("%s %s%s:", v.headline("Installed"), subject, where)
 		t.written(v.Result, v.options)
 		t.out.line("Next: restart %s. `%s` checks that it will load this.", hostsIn(v.Changes), v.commandFor("doctor", unit.Instance))
 	default:
@@ -128,6 +131,14 @@ func (v outcomeView) printUnit(t terminal, unit install.Outcome) {
 		t.written(v.Result, v.options)
 		t.out.line("Next: restart %s.", hostsIn(v.Changes))
 	}
+}
+
+// headline says that a run is an update if all of its units were there before.
+func (v outcomeView) headline(forNew string) string {
+	if slices.ContainsFunc(v.Units, func(unit install.Outcome) bool { return !unit.Updates }) {
+		return forNew
+	}
+	return "Updated"
 }
 
 // remarks returns what the findings have to say beyond the run's own success.
@@ -159,55 +170,6 @@ func findingRows(findings []plan.Finding) [][]string {
 	return rows
 }
 
-func (t terminal) written(result install.Result, opts install.Options) {
-	t.listChanges(result.Changes)
-	t.backup(result, opts)
-}
-
-func (t terminal) backup(result install.Result, opts install.Options) {
-	undo := commandLine(append([]string{"undo"}, rootFlags(opts)...)...)
-	t.out.line("Backup: %s. `%s` takes this run back.", t.shown(result.Root, result.Backup), undo)
-}
-
-func (t terminal) listChanges(changes []plan.Change) {
-	var rows [][]string
-	for _, c := range foldFolders(changes) {
-		rows = append(rows, []string{verb(c), c.Path, strings.Join(c.Entries, ", "), strings.Join(c.Hosts, ", ")})
-	}
-	if !slices.ContainsFunc(changes, func(c plan.Change) bool { return c.Hosts != nil && !slices.Equal(c.Hosts, []string{host.OpenCode}) }) {
-		for _, row := range rows {
-			row[3] = "" // the next line names the one host
-		}
-	}
-	t.out.table("  ", rows)
-}
-
-// foldFolders puts one line in the place of many files that one entry brings into one folder, as a skill pack does.
-func foldFolders(changes []plan.Change) []plan.Change {
-	const many = 8
-	key := func(c plan.Change) string { return fmt.Sprint(verb(c), c.Entries, c.Hosts) }
-	groups := map[string][]plan.Change{}
-	for _, c := range changes {
-		groups[key(c)] = append(groups[key(c)], c)
-	}
-	var folded []plan.Change
-	for _, c := range changes {
-		group := groups[key(c)]
-		switch {
-		case len(group) < many:
-			folded = append(folded, c)
-		case group[0].Path == c.Path:
-			dir := path.Dir(c.Path)
-			for slices.ContainsFunc(group, func(other plan.Change) bool { return !strings.HasPrefix(other.Path, dir+"/") }) && dir != path.Dir(dir) {
-				dir = path.Dir(dir)
-			}
-			c.Path = fmt.Sprintf("%s/ (%d files)", dir, len(group))
-			folded = append(folded, c)
-		}
-	}
-	return folded
-}
-
 // hostsIn names the hosts that some changes are for.
 func hostsIn(changes []plan.Change) string {
 	var names []string
@@ -229,10 +191,13 @@ func (t terminal) dryRun(changes []plan.Change) {
 	t.log.line("Dry run: nothing was written.")
 }
 
-// approvals prints one line for each host.
-func (t terminal) approvals(approvals []install.Approval) {
+// approvals prints one line for each host, unless the run changed nothing.
+func (t terminal) approvals(result install.Result) {
+	if !result.Written {
+		return
+	}
 	steps := map[string][]string{}
-	for _, approval := range approvals {
+	for _, approval := range result.Approvals {
 		steps[approval.Host] = append(steps[approval.Host], approval.How)
 	}
 	for _, name := range slices.Sorted(maps.Keys(steps)) {

@@ -88,6 +88,7 @@ func options(c *cli.Context) (install.Options, error) {
 		FollowSymlinks: c.Bool("follow-symlinks"),
 		DryRun:         c.Bool("dry-run") || c.Bool("check"),
 		Check:          c.Bool("check"),
+		CustomIsDrift:  true,
 		Force:          c.Bool("force"),
 		Save:           ownSwitch(c, "save"),
 		Update:         ownSwitch(c, "update"),
@@ -99,7 +100,7 @@ func (s *session) request(c *cli.Context) (install.Options, install.Unit, error)
 	if err := s.pickSkills(c); err != nil {
 		return install.Options{}, install.Unit{}, err
 	}
-	unit := install.Unit{Generator: s.generator, Flags: plan.Values{}, Hosts: hostsOf(c)}
+	unit := install.Unit{Generator: s.generator, Flags: plan.Values{}, Hosts: hostsOf(c), Unpicked: len(s.generators) > 1 && !isOwnFlag(c, "skill")}
 	if s.generator == nil {
 		unit.Name = s.generatorArg
 		unit.Skills = c.StringSlice("skill")

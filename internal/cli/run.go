@@ -13,6 +13,7 @@ import (
 	"petgen/generate"
 	"petgen/generate/install"
 	"petgen/internal/gitsource"
+	"petgen/internal/source"
 	"petgen/plan"
 )
 
@@ -87,9 +88,6 @@ func (s *session) runUnit(c *cli.Context, call installerCall) (view, error) {
 		return nil, err
 	}
 	units := s.withOtherSkills(unit)
-	// The first release refuses a custom entry even under --check. For anything newer that is drift.
-	isReleased := s.generator != nil && unit.Hosts == nil && (s.generator.IsBuiltin() || s.generator.Format() == 1)
-	opts.Force = opts.Force || opts.Check && !isReleased
 	return s.carryOut(c, opts, func(opts install.Options) (install.Result, error) { return call(c.Context, opts, units...) })
 }
 
@@ -119,7 +117,6 @@ func (s *session) sync(c *cli.Context) (view, error) {
 	if err != nil {
 		return nil, err
 	}
-	opts.Force = opts.Force || opts.Check // what only --force would mend is drift like any other
 	return s.carryOut(c, opts, func(opts install.Options) (install.Result, error) { return s.installer.Sync(c.Context, opts) })
 }
 
@@ -137,22 +134,18 @@ func (s *session) outcome(c *cli.Context, opts install.Options, result install.R
 	if _, usage := errors.AsType[*generate.UsageError](err); result.Root == "" || usage && s.unloaded != nil {
 		return nil, err
 	}
-	asked := invocation{command: s.command, options: opts, showDiff: c.Bool("dry-run"), generatorArg: withoutCredentials(s.generatorArg)}
+	asked := invocation{command: s.command, options: opts, showDiff: c.Bool("dry-run"), generatorArg: source.Shown(s.generatorArg)}
 	asked.generator = asked.generatorArg
 	if s.generator != nil {
 		asked.generator = s.generator.Name
 	}
 	if opts.Recursive {
 		projects := newProjectsView(asked, result)
-		s.check(c, slices.ContainsFunc(projects.rows, func(row outcomeView) bool { return !row.isInstalled() || len(row.Changes) > 0 }))
+		s.check(c, slices.ContainsFunc(projects.rows, outcomeView.hasDrift))
 		return projects, err
 	}
 	outcome := outcomeView{asked, result, err}
-	if s.command == removeServerCommand {
-		s.check(c, len(result.Changes) > 0)
-	} else {
-		s.check(c, !outcome.isInstalled() || len(result.Changes) > 0)
-	}
+	s.check(c, outcome.hasDrift())
 	return outcome, err
 }
 

@@ -16,7 +16,7 @@ import (
 	"petgen/fsguard"
 	"petgen/generate"
 	"petgen/generate/install"
-	"petgen/internal/gitsource"
+	"petgen/internal/source"
 	"petgen/plan"
 )
 
@@ -24,17 +24,15 @@ import (
 func (s *session) load(command, name string) error {
 	s.generatorArg = name
 	ctx := context.Background()
-	var opts install.Options
-	if gitsource.Is(name) {
+	if from, _ := (source.Scope{}).Parse(name, s.cwd); from.IsRepository() { // Load reports a name that is not valid
 		// Each project's lock has a pin of its own, and all that a removal needs.
 		inEachProject := (command == generateCommand || command == statusCommand) && s.peekSwitch("recursive") && !s.peekSwitch("update")
-		if _, err := gitsource.Parse(name); err == nil && (inEachProject || command == removeCommand) {
+		if inEachProject || command == removeCommand {
 			return install.ErrNoGenerator
 		}
 		ctx = s.signals()
-		opts = s.peekOptions()
 	}
-	all, err := s.installer.Load(ctx, opts, name)
+	all, err := s.installer.Load(ctx, s.peekOptions(), name)
 	if err != nil {
 		return err
 	}
@@ -84,7 +82,7 @@ func (s *session) pickSkills(c *cli.Context) error {
 func (s *session) withOtherSkills(first install.Unit) []install.Unit {
 	units := []install.Unit{first}
 	for _, skill := range s.generators[min(1, len(s.generators)):] {
-		units = append(units, install.Unit{Generator: skill, Hosts: first.Hosts})
+		units = append(units, install.Unit{Generator: skill, Hosts: first.Hosts, Unpicked: first.Unpicked})
 	}
 	return units
 }
@@ -121,17 +119,6 @@ func last(values []string) string {
 		return ""
 	}
 	return values[len(values)-1]
-}
-
-func withoutCredentials(arg string) string {
-	if !gitsource.Is(arg) {
-		return arg
-	}
-	spec, err := gitsource.Parse(arg)
-	if err != nil {
-		return "git+..."
-	}
-	return spec.String()
 }
 
 func (t terminal) fetching(source string) {

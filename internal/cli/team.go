@@ -29,8 +29,11 @@ func (v outcomeView) printTeam(t terminal) {
 		t.out.line("Wrote %s. Declare what the team needs there, and run `petgen sync` before you commit.", t.shown(v.Root, v.Changes[0].Path))
 	default:
 		t.out.line("Synced%s:", where)
-		t.out.table("  ", v.hostRows())
-		t.backup(v.Result, v.options)
+		if rows := v.hostRows(); rows != nil {
+			t.out.table("  ", rows)
+			t.out.line("Files:")
+		}
+		t.written(v.Result, v.options)
 	}
 	notes := v.Notes
 	for _, unit := range v.Units {
@@ -39,7 +42,7 @@ func (v outcomeView) printTeam(t terminal) {
 		}
 	}
 	t.notes(notes)
-	t.approvals(v.Approvals)
+	t.approvals(v.Result)
 }
 
 func (v outcomeView) driftRows() [][]string {
@@ -73,9 +76,6 @@ func (v outcomeView) hostRows() [][]string {
 	var rows [][]string
 	for _, name := range slices.Sorted(maps.Keys(units)) {
 		rows = append(rows, []string{name, strings.Join(units[name], ", ")})
-	}
-	if rows == nil {
-		return [][]string{{"only petgen.lock changed"}}
 	}
 	return rows
 }

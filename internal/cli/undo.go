@@ -20,17 +20,19 @@ func (s *session) undo(c *cli.Context) (view, error) {
 		return runsView{runs, err != nil}, err
 	}
 	undone, err := s.installer.Undo(c.Context, opts)
-	return undoView{undone, opts.DryRun, err != nil}, err
+	return undoView{undone, opts, err != nil}, err
 }
 
 type undoView struct {
 	install.Undone
-	dryRun, failed bool
+	options install.Options
+	failed  bool
 }
 
 func (v undoView) describe(doc *document) {
-	doc.rootJSON = rootJSON{Root: v.Root, Changes: changesOf(v.Changes, v.dryRun), Written: &v.Written, Backup: v.Backup, Notes: v.Notes}
-	doc.Drift = changesOf(v.Drift, true)
+	behind := behindLink(v.Root, v.options)
+	doc.rootJSON = rootJSON{Root: v.Root, Changes: changesOf(v.Changes, v.options.DryRun, behind), Written: &v.Written, Backup: v.Backup, Notes: v.Notes}
+	doc.Drift = changesOf(v.Drift, true, behind)
 	if v.Run.ID != "" {
 		doc.Run = new(runOf(v.Run))
 	}
@@ -40,11 +42,11 @@ func (v undoView) print(t terminal) {
 	switch {
 	case v.failed:
 		t.out.diff(v.Drift)
-	case v.dryRun:
+	case v.options.DryRun:
 		t.dryRun(v.Changes)
 	default:
 		t.out.line("Took back run %s (%s)%s:", v.Run.ID, v.Run.Command, t.where(v.Root))
-		t.listChanges(v.Changes)
+		t.listChanges(v.Result, v.options)
 		if v.Backup != "" {
 			t.out.line("The files as they were just now are in %s.", t.shown(v.Root, v.Backup))
 		}

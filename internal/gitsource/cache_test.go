@@ -121,10 +121,8 @@ func TestLimits(t *testing.T) {
 
 func TestWhatLeavesTheSource(t *testing.T) {
 	o := newOrigin(t)
-	for _, line := range []string{o.file("120000", "a", "../b"), o.file("120000", "a", "/b"), o.file("100644", `..\a`, "x")} {
-		o.commit(line)
-		o.refuses("#main", "", "leaves the source")
-	}
+	o.commit(o.file("100644", `..\a`, "x"))
+	o.refuses("#main", "", "leaves the source")
 }
 
 func TestDamagedCache(t *testing.T) {
@@ -161,7 +159,7 @@ func TestNothingOfTheSourceIsRun(t *testing.T) {
 	testkit.Must(t, err)
 	names, err := fs.Glob(files, "*")
 	testkit.Must(t, err)
-	if got := strings.Join(names, " "); got != ".gitattributes .gitmodules post-checkout reference-transaction" {
+	if got := strings.Join(names, " "); got != ".gitattributes .gitmodules post-checkout reference-transaction sub" {
 		t.Errorf("got the files %s", got)
 	}
 	testkit.Snapshot(t, marks).Expect(t, testkit.Tree{}, "after the fetch")

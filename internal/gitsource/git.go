@@ -8,12 +8,12 @@ import (
 	"errors"
 	"io/fs"
 	"os/exec"
-	"path"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
 
+	"petgen/internal/filetype"
 	"petgen/internal/proc"
 	"petgen/internal/safepath"
 )
@@ -25,6 +25,7 @@ const (
 
 	executableMode = "100755"
 	linkMode       = "120000"
+	submoduleMode  = "160000"
 )
 
 // ownRepository lists the variables that would point git at another repository, as they do inside a git hook.
@@ -117,10 +118,9 @@ func (r repository) pack(ctx context.Context, commit string) ([]byte, error) {
 		header := &zip.FileHeader{Name: b.path}
 		switch b.mode {
 		case linkMode:
-			if path.IsAbs(b.content) || !fs.ValidPath(path.Join(path.Dir(b.path), b.content)) {
-				return nil, r.errorf("%s is a link that leaves the source", b.path)
-			}
 			header.SetMode(fs.ModeSymlink | 0o644) // a generator that uses it is refused, as one in a folder is
+		case submoduleMode:
+			header.SetMode(filetype.Submodule | 0o644)
 		case executableMode:
 			header.SetMode(0o755)
 		default:
@@ -148,10 +148,10 @@ func (r repository) list(ctx context.Context, commit string) ([]blob, error) {
 	for line := range strings.SplitSeq(listing, "\x00") {
 		facts, name, _ := strings.Cut(line, "\t")
 		fields := strings.Fields(facts) // mode, type, id and size
-		if len(fields) != 4 || fields[1] != "blob" {
-			continue // a submodule is not fetched
+		if len(fields) != 4 {
+			continue
 		}
-		size, _ := strconv.Atoi(fields[3]) // git prints a number for a blob
+		size, _ := strconv.Atoi(fields[3]) // git prints a dash for a submodule
 		total += size
 		switch {
 		case !fs.ValidPath(name) || strings.Contains(name, `\`):
@@ -169,17 +169,21 @@ func (r repository) list(ctx context.Context, commit string) ([]blob, error) {
 
 func (r repository) read(ctx context.Context, blobs []blob) error {
 	var ids strings.Builder
-	for _, b := range blobs {
-		ids.WriteString(b.id + "\n")
+	var files []*blob
+	for i, b := range blobs {
+		if b.mode != submoduleMode {
+			files = append(files, &blobs[i])
+			ids.WriteString(b.id + "\n")
+		}
 	}
 	output, err := r.git(ctx, ids.String(), "cat-file", "--batch=%(objectsize)")
-	for i := 0; i < len(blobs) && err == nil; i++ {
+	for i := 0; i < len(files) && err == nil; i++ {
 		header, rest, _ := strings.Cut(output, "\n")
 		size, parseErr := strconv.Atoi(header)
 		if parseErr != nil || size >= len(rest) {
-			return r.errorf("git could not read %s", blobs[i].path)
+			return r.errorf("git could not read %s", files[i].path)
 		}
-		blobs[i].content, output = rest[:size], rest[size+1:]
+		files[i].content, output = rest[:size], rest[size+1:]
 	}
 	if err != nil {
 		return r.errorf("git could not read it: %v", err)

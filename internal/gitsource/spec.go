@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"net/url"
 	"path"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -25,10 +26,12 @@ type Spec struct {
 	secrets []string
 }
 
-// Is reports whether a generator's name is meant as a Spec. A bare URL counts, so that it is refused without being quoted.
+// Is reports whether a generator's name is meant as a Spec. A bare URL counts, and so does USER:PASSWORD@HOST,
+// so that each is refused without being quoted.
 func Is(name string) bool {
-	scheme, _, isURL := strings.Cut(name, "://")
-	return strings.HasPrefix(name, "git+") || strings.HasPrefix(name, "github:") || isURL && slices.Contains(schemes, scheme)
+	before, _, hasAt := strings.Cut(name, "@")
+	hasPassword := hasAt && strings.Contains(before, ":") && !strings.HasPrefix(name, ".") && !filepath.IsAbs(name)
+	return strings.HasPrefix(name, "git+") || strings.HasPrefix(name, "github:") || strings.Contains(name, "://") || hasPassword
 }
 
 // Parse reads a name for which Is holds. Its errors do not quote it.

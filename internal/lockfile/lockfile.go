@@ -1,6 +1,6 @@
-// Package lockfile reads and writes petgen.lock, which is petgen's memory of what it wrote.
+// Package lockfile reads and writes the two records of what petgen wrote: the team's petgen.lock, and one checkout's own.
 //
-// The file is meant to be committed. So it is sorted, has one line for each piece, and holds no time, home path or secret.
+// The lock is meant to be committed. So it is sorted, has one line for each piece, and holds no time, home path or secret.
 package lockfile
 
 import (
@@ -54,13 +54,9 @@ func Key(generator, instance string) string { return strings.TrimSpace(generator
 
 // Parse reads a lock. It checks the syntax only: whoever makes a piece of a site checks that.
 func Parse(src string) (Lock, error) {
-	number := 0
-	for _, line := range text.Lines(src) {
-		number++
-		if strings.HasPrefix(line, "<<<<<<<") {
-			return nil, &text.Error{Line: number, Cause: "it has the markers of a merge conflict; take either side, as with `git checkout --ours -- " +
-				Name + "`, and run `petgen sync` or else the other side's commands"}
-		}
+	if line := text.ConflictLine(src); line > 0 {
+		return nil, &text.Error{Line: line, Cause: "it has the markers of a merge conflict; take either side, as with `git checkout --ours -- " +
+			Name + "`, and run `petgen sync` or else the other side's commands"}
 	}
 	doc, err := jsonc.Dialect{}.Parse(src)
 	if fault, ok := errors.AsType[*text.Error](err); ok {
@@ -83,6 +79,7 @@ func Parse(src string) (Lock, error) {
 		if err != nil || unit.Generator == "" || member.Key != Key(unit.Generator, unit.Instance) {
 			return nil, doc.ErrorAt(member, "this unit is damaged; "+WayOut)
 		}
+		unit.Pieces = forTheTeam(unit.Pieces)
 		lock[member.Key] = unit
 	}
 	return lock, nil
@@ -94,7 +91,7 @@ func (l Lock) String() string {
 	for _, key := range slices.Sorted(maps.Keys(l)) {
 		unit := l[key]
 		var pieces []string
-		for _, piece := range folded(unit.Pieces) {
+		for _, piece := range folded(forTheTeam(unit.Pieces)) {
 			pieces = append(pieces, "        "+encode(piece))
 		}
 		unit.Pieces = nil
@@ -104,13 +101,21 @@ func (l Lock) String() string {
 	return fmt.Sprintf("{\n  \"format\": %d,\n  \"units\": {\n%s\n  }\n}\n", format, strings.Join(units, ",\n"))
 }
 
+// forTheTeam returns pieces without the hashes of their secrets, which only a Checkout may hold.
+func forTheTeam(pieces []Piece) []Piece {
+	pieces = slices.Clone(pieces)
+	for i := range pieces {
+		pieces[i].Exact = ""
+	}
+	return pieces
+}
+
 // folded sorts pieces, and makes one of those that differ only in their hosts.
 func folded(pieces []Piece) []Piece {
 	byContent := map[string]Piece{}
 	for _, piece := range pieces {
 		hosts := piece.Hosts
 		piece.Hosts = nil
-		piece.Exact = ""
 		key := encode(piece)
 		piece.Hosts = slices.Compact(slices.Sorted(slices.Values(slices.Concat(byContent[key].Hosts, hosts))))
 		byContent[key] = piece
@@ -127,7 +132,7 @@ func folded(pieces []Piece) []Piece {
 	return sorted
 }
 
-func encode[T string | Unit | Piece](value T) string {
+func encode[T string | Unit | Piece | checkoutFile](value T) string {
 	var encoded strings.Builder
 	encoder := json.NewEncoder(&encoded)
 	encoder.SetEscapeHTML(false)

@@ -5,7 +5,6 @@ import (
 	"runtime"
 
 	"petgen/fsguard"
-	"petgen/internal/realpath"
 	"petgen/plan"
 	"petgen/plan/host"
 	"petgen/plan/opencode"
@@ -23,9 +22,7 @@ func (m Machine) HostEnv(scope opencode.Scope) host.Env {
 
 // Start returns a host as if it were started in dir. It reads each file once, through links as the host would.
 func (m Machine) Start(h *host.Host, e host.Env, dir string) host.Start {
-	if physical, err := realpath.Of(dir); err == nil {
-		dir = physical // which is how hosts record a folder
-	}
+	dir = m.Real(dir) // which is how hosts record a folder
 	files := map[string]plan.File{}
 	start := host.Start{Host: h, Env: e, Read: func(path string) plan.File {
 		file, known := files[path]

@@ -9,6 +9,7 @@ import (
 
 	"github.com/spf13/afero"
 
+	"petgen/internal/realpath"
 	"petgen/plan/opencode"
 )
 
@@ -64,6 +65,17 @@ func (m Machine) Path(variable string) string {
 func (m Machine) Exists(name string) bool {
 	_, err := m.Disk.Stat(name)
 	return err == nil
+}
+
+// Real returns a path with its links resolved, or as it is if it leads nowhere.
+func (m Machine) Real(name string) string {
+	if _, inMemory := m.Disk.(*afero.MemMapFs); inMemory {
+		return name
+	}
+	if physical, err := realpath.Of(name); err == nil {
+		return physical
+	}
+	return name
 }
 
 // Ancestors lists dir and the folders above it, and how many of them are in dir's git repository, if it is in one.

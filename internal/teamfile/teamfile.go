@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"petgen/internal/text"
 	"petgen/plan"
 	"petgen/plan/host"
 	"petgen/plan/jsonc"
@@ -62,6 +63,9 @@ func (f *File) String() string { return f.doc.String() }
 // Parse reads a file. Its errors have a line, and quote no value but a name.
 func Parse(src string) (*File, error) {
 	doc, err := jsonc.Dialect{}.Parse(src)
+	if err != nil && text.ConflictLine(src) > 0 {
+		return nil, &text.Error{Line: text.ConflictLine(src), Cause: "it has the markers of a merge conflict; keep what you want of both sides, and run `petgen sync`"}
+	}
 	if err != nil {
 		return nil, err
 	}

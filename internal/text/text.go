@@ -125,3 +125,32 @@ func Lines(src string) iter.Seq2[int, string] {
 		}
 	}
 }
+
+// ConflictLine returns the number of the first line that opens a merge conflict, or 0.
+func ConflictLine(src string) int {
+	number := 0
+	for _, line := range Lines(src) {
+		number++
+		if strings.HasPrefix(line, "<<<<<<<") {
+			return number
+		}
+	}
+	return 0
+}
+
+// Some lists the first few of some names, each once, and counts the others.
+func Some(names []string) string {
+	const most = 5
+	var distinct []string
+	seen := map[string]bool{}
+	for _, name := range names {
+		if !seen[name] {
+			seen[name] = true
+			distinct = append(distinct, name)
+		}
+	}
+	if len(distinct) > most+1 {
+		return fmt.Sprintf("%s and %d more", strings.Join(distinct[:most], ", "), len(distinct)-most)
+	}
+	return strings.Join(distinct, ", ")
+}

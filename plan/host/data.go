@@ -32,6 +32,8 @@ type data struct {
 	Commands     scoped[string] // a file, in which <name> stands for the command's; its extension says which syntax it has
 	Hooks        hooks
 	Approvals    []approval
+	// Permits lists the further settings that let the host do something without asking.
+	Permits []setting
 }
 
 type scoped[T any] struct{ Project, Global T }

@@ -186,8 +186,9 @@ func TestLiteralsAreWhatMayBeSecret(t *testing.T) {
 		want   bool
 	}{
 		{samples["bearer"], false},
-		{samples["forwarded"], true},
-		{samples["http"], true},
+		{samples["forwarded"], false},
+		{samples["http"], false},
+		{Server{Command: "x", Env: []Pair{{"API_KEY", "hunter"}}}, true},
 		{Server{URL: "https://a.example/mcp?key=${K}&b=${B}"}, false},
 		{Server{URL: "https://a.example/mcp?hunter2"}, true},
 		{Server{Command: "psql", Args: []string{"--dsn=postgres://u:hunter2@db/x"}}, true},

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"sync"
 
+	"petgen/internal/secret"
 	"petgen/plan/jsonc"
 )
 
@@ -162,30 +163,15 @@ func (s Server) Portable() error {
 	return nil
 }
 
-// Literals reports whether a variable, a header or the URL's query or password holds something other than a reference.
-// Any of those may be a secret, also in a URL among the arguments.
+// Literals reports whether the server holds a literal that may be a secret.
 func (s Server) Literals() bool {
-	for part, text := range s.texts() {
-		plain := reference().ReplaceAllString(text, "")
-		if part == "headers" {
-			plain = authScheme().ReplaceAllString(plain, "")
-		}
-		if (part == "env" || part == "headers") && plain != "" || URLHoldsLiteral(text) {
-			return true
-		}
-	}
-	return false
+	s = s.mapTexts(func(_, text string) string { return withoutMarks.Replace(text) })
+	isSecret := func(pair Pair) bool { return secret.InVariable(pair.Name, pair.Value) }
+	return slices.ContainsFunc(slices.Concat(s.Env, s.Headers), isSecret) || secret.InArguments(slices.Concat([]string{s.Command, s.URL}, s.Args))
 }
 
-var (
-	authScheme   = compileOnce(`(?i)^(bearer|basic|token) $`)
-	literalInURL = compileOnce(`://[^/@\s]*:[^/@\s]+@|://[^\s?]*\?(\S*&)?([^\s&=]+=[^\s&]|[^\s&=]+(&|$))`)
-)
-
-// URLHoldsLiteral reports whether a text has a URL with a password or a query that is not just references.
-func URLHoldsLiteral(text string) bool {
-	return strings.Contains(text, "://") && literalInURL().MatchString(reference().ReplaceAllString(text, ""))
-}
+// URLHoldsLiteral reports whether a text has a URL, and in it something that may be a secret.
+func URLHoldsLiteral(text string) bool { return strings.Contains(text, "://") && secret.InText(text) }
 
 var errForeign = errors.New("it uses a placeholder that only its host can fill in")
 

@@ -110,3 +110,18 @@ func (s Start) holds(at setting, name string) (file string) {
 	})
 	return file
 }
+
+// Approves reports whether a piece at a site would give one of the host's approvals, which is otherwise its user's to give.
+func (h *Host) Approves(site plan.Site) bool {
+	keys := site.In
+	if site.Kind == plan.Member {
+		keys = append(slices.Clone(keys), site.Key)
+	}
+	isGiven := func(at setting) bool {
+		shared := min(len(keys), len(at.At))
+		return strings.EqualFold(at.File, site.File) &&
+			slices.EqualFunc(at.At[:shared], keys[:shared], func(want, key string) bool { return want == key || want == "<project>" })
+	}
+	return slices.ContainsFunc(h.data.Permits, isGiven) ||
+		slices.ContainsFunc(h.data.Approvals, func(a approval) bool { return slices.ContainsFunc(a.GivenBy, isGiven) })
+}

@@ -209,3 +209,17 @@ func IsConfig(file string) bool {
 
 // Dialect returns the JSON that the host reads.
 func (h *Host) Dialect() jsonc.Dialect { return jsonc.Dialect{Openers: h.data.MCP.Openers} }
+
+// Folders lists those that the host takes instructions, skills and commands from, as a piece's path would have them.
+func (h *Host) Folders(e Env) []string {
+	var folders []string
+	for _, place := range []string{h.data.Instructions.in(e), h.data.Commands.in(e), path.Join(h.data.Skills.in(e), namePart)} {
+		if !strings.Contains(place, "/"+namePart) {
+			continue
+		}
+		if piece, err := h.Piece(e, plan.Site{Kind: plan.WholeFile, File: place}); err == nil {
+			folders = append(folders, path.Dir(piece.Path()))
+		}
+	}
+	return folders
+}

@@ -1,0 +1,106 @@
+package install
+
+import (
+	"fmt"
+	"path/filepath"
+	"strings"
+
+	"petgen/internal/lockfile"
+	"petgen/internal/reconcile"
+	"petgen/internal/text"
+	"petgen/plan"
+	"petgen/plan/host"
+)
+
+// This file reads and writes the two records: petgen.lock, and the checkout's own memory.
+
+// storedRecords are the records as they are on disk.
+type storedRecords struct {
+	lockFile plan.File
+	lock     lockfile.Lock
+	memory   lockfile.Checkout
+}
+
+// lockPath is the lock's path in a plan.
+func (w *workspace) lockPath() string {
+	if w.scope.Global {
+		return filepath.ToSlash(filepath.Join(w.machine.StateDir(), lockfile.Name))
+	}
+	return lockfile.Name
+}
+
+// hasOwnFiles is false for a global run that stays in OpenCode's folder, and so has neither a lock nor a petgen.jsonc.
+func (w *workspace) hasOwnFiles() bool { return !w.scope.Global || w.store.spans }
+
+func (w *workspace) readRecords() error {
+	w.stored = storedRecords{memory: lockfile.ParseCheckout(w.guard.Memory())}
+	if w.hasOwnFiles() {
+		w.stored.lockFile = w.read(w.lockPath())
+	}
+	err := w.stored.lockFile.Err
+	if err == nil && w.stored.lockFile.Exists {
+		w.stored.lock, err = lockfile.Parse(w.stored.lockFile.Text)
+	}
+	if err != nil {
+		return text.InFile(w.lockPath(), err)
+	}
+	folders := map[string]string{"": ""}
+	w.ledger = reconcile.Open(w.stored.lock, w.stored.memory, reconcile.Scene{
+		Snapshot: w.snapshot, Piece: w.recordedPiece, Root: w.machine.Real(w.root()), LockPath: w.lockPath(),
+		SourceFolder: func(unit lockfile.OwnUnit) string {
+			folder := w.sourceOf(unit).Folder
+			if _, known := folders[folder]; !known {
+				folders[folder] = w.machine.Real(folder)
+			}
+			return folders[folder]
+		},
+	})
+	return nil
+}
+
+func (w *workspace) recordedPiece(name string, site plan.Site) (plan.Piece, error) {
+	h, err := w.hostInLock(name)
+	if err != nil {
+		return plan.Piece{}, err
+	}
+	piece, err := h.Piece(w.env, site)
+	if err == nil {
+		w.admit(piece)
+	}
+	return piece, err
+}
+
+func (w *workspace) hostInLock(name string) (*host.Host, error) {
+	h, err := host.Named(name)
+	if err != nil {
+		return nil, &Error{File: w.lockPath(), Cause: fmt.Sprintf("it names the host %q, which this petgen does not know; upgrade petgen", name)}
+	}
+	w.include(h)
+	return h, nil
+}
+
+// lockChange returns the change that makes the lock say something else, or nil.
+func (w *workspace) lockChange(next lockfile.Lock) *plan.Change {
+	before := w.stored.lockFile
+	content := next.String()
+	// A lock that says the same in another layout stays as it is.
+	if content == before.Text || content == w.stored.lock.String() {
+		return nil
+	}
+	after := plan.File{Exists: len(next) > 0 || before.Link}
+	if after.Exists {
+		after.Text = strings.ReplaceAll(content, "\n", text.EOL(before.Text, 0))
+	}
+	return &plan.Change{Path: w.lockPath(), Before: before, After: after}
+}
+
+// memoryChange returns the text of the checkout's next memory, or "" if that says nothing new.
+func (w *workspace) memoryChange(next lockfile.Checkout) string {
+	if len(next) == 0 && len(w.stored.memory) == 0 {
+		return ""
+	}
+	if content := next.String(); content != w.stored.memory.String() {
+		return content
+	}
+	return ""
+}

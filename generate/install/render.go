@@ -1,0 +1,216 @@
+package install
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"petgen/generate"
+	"petgen/internal/lockfile"
+	"petgen/internal/reconcile"
+	"petgen/plan"
+	"petgen/plan/host"
+)
+
+// rendering is a spec with its parameters and its pieces worked out.
+type rendering struct {
+	spec
+	// served are the spec's hosts that get something, and lacking names those that have no place for any of it.
+	served  []chosen
+	lacking []string
+
+	installed, values plan.Values
+	pieces            []plan.Piece
+	notes             []string
+}
+
+func (r *run) bound(g *generate.Generator, hosts []chosen) generate.Bound {
+	return g.For(r.target(hosts))
+}
+
+// render leaves the pieces without content where a command can do without.
+func (r *run) render(ctx context.Context, s spec) (rendering, error) {
+	out := rendering{spec: s, served: s.hosts}
+	if err := context.Cause(ctx); err != nil {
+		return out, err
+	}
+	if !s.policy.mayChangeSource && s.record.Source != "" && s.record.Source != s.source.Locked {
+		return out, fmt.Errorf("%s is installed from %s, and this one is from %s; --force replaces it", s.key(), s.record.Source, s.source.Locked)
+	}
+	if len(s.generator.Parameters) > 0 {
+		out.pieces, _ = r.bound(s.generator, s.hosts).Pieces(s.instance)
+		out.installed = s.installedValues(r.view(s.generator.Name, s.instance, out.pieces).Installed())
+	}
+	err := r.renderContent(ctx, &out)
+	switch {
+	case err == nil:
+		return out, nil
+	case ctx.Err() != nil:
+		return out, context.Cause(ctx)
+	case s.policy.Goal == reconcile.Remove && !s.policy.checksHosts: // what is on disk and recorded says all that it needs
+	case out.values == nil || r.missingValue(ctx, out) == nil:
+		return out, err
+	case s.policy.Goal == reconcile.Install:
+		return out, r.missingValue(ctx, out)
+	}
+	out.pieces, _ = r.bound(s.generator, s.hosts).Pieces(s.instance)
+	return out, nil
+}
+
+func (r *run) renderContent(ctx context.Context, out *rendering) error {
+	outside := r.outside
+	outside.Hosts = namesOf(out.hosts)
+	values, notes, err := out.generator.Resolve(out.flags, out.installed, outside)
+	if err != nil {
+		return err
+	}
+	out.values = values
+	if out.policy.Goal != reconcile.Remove {
+		out.notes = notes
+	}
+	all, err := r.bound(out.generator, out.hosts).Place(ctx, values)
+	if err != nil {
+		return err
+	}
+	if out.policy.Goal == reconcile.Install {
+		r.leaveOutClashes(all)
+	}
+	return out.take(all)
+}
+
+// leaveOutClashes finds the servers that a host would merge with a global namesake, and then not start.
+func (r *run) leaveOutClashes(all []generate.Placed) {
+	for i, placed := range all {
+		for _, p := range placed.Pieces {
+			if p.Site.Among != host.AmongServers || p.Want == nil {
+				continue
+			}
+			h, _ := host.Named(p.Host) // a piece's host exists
+			if server, _, err := host.ParseServer(p.Want.Value); err == nil {
+				all[i].LeftOut = r.start(h).Clash(p.Key, server)
+			}
+		}
+	}
+}
+
+// take keeps the pieces of the hosts that the unit can serve. A required host that it cannot serve stops it.
+func (out *rendering) take(all []generate.Placed) error {
+	var served []chosen
+	var pieces []plan.Piece
+	for _, h := range out.hosts {
+		got := gather(all, h.Name)
+		isNew := !slices.Contains(out.record.Hosts, h.Name)
+		switch {
+		case !out.policy.checksHosts:
+			served = append(served, h)
+		case got.refusal != nil && h.need != optional:
+			return unsuited{usageError("%s", got.refusal)}
+		case got.refusal != nil:
+			out.notes = append(out.notes, fmt.Sprintf("skipped %s: %s", h.Name, got.refusal))
+			continue
+		case got.getsSomething():
+			out.notes = slices.Concat(out.notes, got.skips, got.limits)
+			served = append(served, h)
+		case h.need == required && isNew:
+			return unsuited{usageError("%s", strings.Join(slices.Concat([]string{h.Title + " would get nothing of " + out.key()}, got.lacks), ": "))}
+		default:
+			out.lacking = append(out.lacking, h.Name)
+			for _, lack := range got.lacks {
+				out.notes = append(out.notes, fmt.Sprintf("skipped %s: %s", h.Name, lack))
+			}
+			continue
+		}
+		pieces = append(pieces, got.pieces...)
+	}
+	if served == nil && out.policy.checksHosts && out.record.Generator == "" {
+		return usageError("no host is left that takes anything of %s; %s", out.key(), strings.Join(append(out.notes, "name one with --host"), "; "))
+	}
+	out.served = served
+	out.pieces = pieces
+	out.notes = distinct(out.notes)
+	return nil
+}
+
+// share is what one host gets of a unit, and what it does not.
+type share struct {
+	pieces  []plan.Piece
+	refusal error // why it cannot express one of the values
+	lacks   []string
+	skips   []string // the lacks, each with its entry
+	limits  []string
+}
+
+func gather(all []generate.Placed, name string) share {
+	var got share
+	for _, placed := range all {
+		if placed.Host != name {
+			continue
+		}
+		got.pieces = append(got.pieces, placed.Pieces...)
+		got.limits = append(got.limits, placed.Limits...)
+		switch {
+		case placed.LeftOut == nil:
+		case isLack(placed.LeftOut):
+			got.lacks = distinct(append(got.lacks, placed.LeftOut.Error()))
+			got.skips = append(got.skips, fmt.Sprintf("skipped %s for %s: %s", placed.Entry, name, placed.LeftOut))
+		default:
+			got.refusal = placed.LeftOut
+		}
+	}
+	return got
+}
+
+func (s share) getsSomething() bool {
+	return slices.ContainsFunc(s.pieces, func(p plan.Piece) bool { return !p.Retired })
+}
+
+func isLack(err error) bool {
+	_, is := errors.AsType[*host.Lack](err)
+	return is
+}
+
+// distinct keeps the first of each text.
+func distinct(texts []string) []string {
+	seen := map[string]bool{}
+	return slices.DeleteFunc(texts, func(text string) bool {
+		isRepeat := seen[text]
+		seen[text] = true
+		return isRepeat
+	})
+}
+
+// missingValue names a parameter whose value is unknown, as the likely reason why a template fails.
+func (r *run) missingValue(ctx context.Context, out rendering) error {
+	var withheld error
+	for _, p := range out.generator.Parameters {
+		if out.values.One(p.Name) == plan.WithheldValue {
+			withheld = p.Missing()
+		}
+	}
+	return cmp.Or(r.bound(out.generator, out.hosts).Missing(ctx, out.values), withheld)
+}
+
+// wanted returns a rendering as it is to be reconciled.
+func (r *run) wanted(out rendering) reconcile.Spec {
+	g := out.generator
+	unit := lockfile.OwnUnit{Unit: lockfile.Unit{
+		Generator: g.Name, Instance: out.instance, Source: out.source.Locked, Commit: g.Source.Commit,
+		Declared: out.policy.Adopts, Hosts: namesOf(out.served),
+	}}
+	if out.source.Locked != out.source.Declared {
+		unit.Folder = out.source.Folder
+	}
+	r.admit(out.pieces...)
+	wanted := reconcile.Spec{Unit: unit, Pieces: out.pieces, Covers: out.covers, Policy: out.policy.Policy}
+	if g.Source.Folder != "" {
+		folder := r.machine.Real(g.Source.Folder)
+		for _, input := range g.Inputs() {
+			wanted.Inputs = append(wanted.Inputs, filepath.Join(folder, filepath.FromSlash(input)))
+		}
+	}
+	return wanted
+}

@@ -1,0 +1,197 @@
+// Package frontmatter reads the YAML at the top of a Markdown file as leniently as Claude Code does, and writes it strictly.
+package frontmatter
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"go.yaml.in/yaml/v3"
+
+	"petgen/internal/text"
+)
+
+const fence = "---"
+
+// Document is a Markdown file, with LF for its line ends. Its methods leave it as it is.
+type Document struct {
+	Body string
+	// Loose means that a strict reader would reject the front matter as it was written. String gives a form that it takes.
+	Loose bool
+
+	fields []field
+}
+
+type field struct {
+	key   string
+	value *yaml.Node
+	lines string // as String writes it
+}
+
+// Parse never fails. A value that is not YAML, as when it has a bare colon, is taken as text.
+func Parse(content string) Document {
+	normal := text.Normalize(content)
+	lines := slices.Collect(strings.Lines(normal))
+	isFence := func(line string) bool { return strings.TrimRight(line, " \t\n") == fence }
+	if len(lines) == 0 || !isFence(lines[0]) {
+		return Document{Body: normal}
+	}
+	end := slices.IndexFunc(lines[1:], isFence) + 1
+	if end == 0 {
+		return Document{Body: normal}
+	}
+	fields, strict := strictFields(lines[1:end])
+	if !strict {
+		fields = looseFields(lines[1:end])
+	}
+	padded := lines[0] != fence+"\n" || strings.TrimSuffix(lines[end], "\n") != fence
+	return Document{
+		Body:   strings.Join(lines[end+1:], ""),
+		Loose:  !strict || padded || strings.HasPrefix(content, text.BOM),
+		fields: fields,
+	}
+}
+
+// strictFields reads lines that are a YAML mapping, in which no key stands twice.
+func strictFields(lines []string) (fields []field, ok bool) {
+	var root yaml.Node
+	if yaml.Unmarshal([]byte(strings.Join(lines, "")), &root) != nil {
+		return nil, false
+	}
+	if len(root.Content) == 0 {
+		return nil, true
+	}
+	mapping := root.Content[0]
+	if mapping.Kind != yaml.MappingNode {
+		return nil, false
+	}
+	seen := map[string]bool{}
+	for i := 0; i < len(mapping.Content); i += 2 {
+		key := mapping.Content[i]
+		if seen[key.Value] {
+			return nil, false
+		}
+		seen[key.Value] = true
+		f := field{key: key.Value, value: mapping.Content[i+1]}
+		end := len(lines)
+		if i+2 < len(mapping.Content) {
+			end = min(end, mapping.Content[i+2].Line-1)
+		}
+		f.lines = strings.Join(lines[min(key.Line-1, end):end], "")
+		if mapping.Style == yaml.FlowStyle || key.Column > 1 {
+			f = newField(f.key, f.value) // its own lines would not fit beside a new field
+		}
+		fields = append(fields, f)
+	}
+	return fields, true
+}
+
+var keyLine = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^([A-Za-z_][\w-]*)[ \t]*:(\s|$)`) })
+
+// looseFields reads each field by itself, so that a flaw in one costs no other. Of two with one key, the last counts.
+func looseFields(lines []string) []field {
+	var fields []field
+	places := map[string]int{}
+	for start := 0; start < len(lines); start++ {
+		found := keyLine().FindStringSubmatch(lines[start])
+		if found == nil {
+			continue
+		}
+		end := start + 1
+		for end < len(lines) && !keyLine().MatchString(lines[end]) {
+			end++
+		}
+		read, ok := strictFields(lines[start:end])
+		if !ok || len(read) != 1 {
+			words := strings.Fields(strings.Join(lines[start:end], " ")[len(found[0]):])
+			read = []field{newField(found[1], textNode(unquoted(strings.Join(words, " "))))}
+		}
+		if i, twice := places[found[1]]; twice {
+			fields[i] = read[0]
+			continue
+		}
+		places[found[1]] = len(fields)
+		fields = append(fields, read[0])
+	}
+	return fields
+}
+
+// unquoted drops the quotes around a text that has bare ones inside it too.
+func unquoted(value string) string {
+	if len(value) > 1 && strings.ContainsAny(value[:1], `"'`) && value[0] == value[len(value)-1] {
+		return value[1 : len(value)-1]
+	}
+	return value
+}
+
+func (d Document) value(key string) *yaml.Node {
+	if i := slices.IndexFunc(d.fields, func(f field) bool { return f.key == key }); i >= 0 {
+		return d.fields[i].value
+	}
+	return &yaml.Node{}
+}
+
+// Keys lists the fields, in their order.
+func (d Document) Keys() []string {
+	var keys []string
+	for _, f := range d.fields {
+		keys = append(keys, f.key)
+	}
+	return keys
+}
+
+// Has reports whether a field is there with some value.
+func (d Document) Has(key string) bool { return d.value(key).Kind != 0 && d.value(key).Tag != "!!null" }
+
+// IsText reports whether a strict reader takes a field for a string, and not for a number or a list.
+func (d Document) IsText(key string) bool { return d.value(key).Tag == "!!str" }
+
+// Text returns a field as its author meant it, or "". So [file], which YAML takes for a list, stays [file].
+func (d Document) Text(key string) string {
+	value := d.value(key)
+	switch {
+	case !d.Has(key):
+		return ""
+	case value.Kind == yaml.ScalarNode:
+		return value.Value
+	}
+	_, written, _ := strings.Cut(d.fields[slices.Index(d.Keys(), key)].lines, ":")
+	return strings.Join(strings.Fields(written), " ")
+}
+
+// List returns a field that is a list, or a text with commas between its items. A comma inside brackets parts nothing.
+func (d Document) List(key string) []string {
+	var items []string
+	if value := d.value(key); value.Kind == yaml.SequenceNode {
+		for _, item := range value.Content {
+			items = append(items, item.Value)
+		}
+	} else {
+		items = splitAtCommas(d.Text(key))
+	}
+	for i, item := range items {
+		items[i] = unquoted(strings.TrimSpace(item))
+	}
+	return slices.DeleteFunc(items, func(item string) bool { return item == "" })
+}
+
+func splitAtCommas(list string) []string {
+	if strings.HasPrefix(list, "[") && strings.HasSuffix(list, "]") {
+		list = list[1 : len(list)-1] // a list that was not YAML, as [*.ts] is not
+	}
+	var items []string
+	depth, start := 0, 0
+	for i, r := range list {
+		switch {
+		case r == '{' || r == '(':
+			depth++
+		case r == '}' || r == ')':
+			depth--
+		case r == ',' && depth <= 0:
+			items = append(items, list[start:i])
+			start = i + 1
+		}
+	}
+	return append(items, list[start:])
+}

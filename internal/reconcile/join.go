@@ -1,0 +1,247 @@
+package reconcile
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"sync"
+
+	"petgen/internal/text"
+	"petgen/plan"
+)
+
+// Joined is a Spec with what was recorded of it, held against the disk as it was before the run.
+type Joined struct {
+	Spec
+	// View has the pieces to work on, each with its memories. Those that are no longer wanted are retired.
+	View *plan.Unit
+	// Sources are the wanted pieces that are their own source. They are in no View and in no record.
+	Sources []plan.Piece
+	// Notes tell of what the run adopts, and of what it leaves though it was to go.
+	Notes []string
+
+	standings map[identity]plan.Standing
+	ignored   []plan.Piece // see Policy.IgnoresAbsentLocalFiles
+	missed    []plan.Piece // see Policy.KeepsMissed
+}
+
+// holder is a recorded piece that no spec of the run is about, and that therefore stays.
+type holder struct {
+	unit     string
+	declared bool
+	entry
+}
+
+// joining is one call of Join.
+type joining struct {
+	*Ledger
+	recorded map[string][]plan.Piece // by unit, in the order of its entries
+	holders  map[string]holder       // by address
+	wanted   func() map[string]bool  // the addresses that some spec wants
+	sources  sources
+}
+
+// Join returns one Joined for each spec. A piece that is to go stays if anything else needs its place.
+func (l *Ledger) Join(specs []Spec) ([]Joined, error) {
+	j := &joining{Ledger: l, recorded: map[string][]plan.Piece{}, holders: map[string]holder{}}
+	j.wanted = sync.OnceValue(func() map[string]bool { return j.addressesWanted(specs) }) // most runs never ask
+	byKey := map[string]Spec{}
+	for _, spec := range specs {
+		byKey[spec.key()] = spec
+	}
+	for _, key := range l.Keys() {
+		pieces, err := l.Pieces(key)
+		if err != nil {
+			return nil, err
+		}
+		j.recorded[key] = pieces
+		for i, e := range l.units[key].entries {
+			if spec, inRun := byKey[key]; !inRun || !spec.covers(e.host) {
+				j.holders[j.address(pieces[i])] = holder{key, l.units[key].unit.Declared, e}
+			}
+		}
+	}
+	j.sources = j.findSources(specs)
+	joined := make([]Joined, len(specs))
+	for i, spec := range specs {
+		var err error
+		joined[i], err = j.join(spec)
+		if err != nil {
+			return nil, err
+		}
+	}
+	return joined, nil
+}
+
+func (j *joining) address(p plan.Piece) string { return j.scene.Snapshot.Address(p) }
+
+func (j *joining) addressesWanted(specs []Spec) map[string]bool {
+	wanted := map[string]bool{}
+	for _, spec := range specs {
+		for _, p := range spec.Pieces {
+			if spec.wants(p) {
+				wanted[j.address(p)] = true
+			}
+		}
+	}
+	return wanted
+}
+
+func (j *joining) join(spec Spec) (Joined, error) {
+	joined := Joined{Spec: spec, View: j.scene.Snapshot.Unit(spec.Unit.Generator, spec.Unit.Instance, nil)}
+	pieces, err := j.recall(spec, joined.View)
+	if err != nil {
+		return joined, err
+	}
+	j.lookPastSwaps(pieces)
+	pieces, joined.Sources, err = j.sources.split(spec, pieces)
+	if err != nil {
+		return joined, err
+	}
+	pieces = slices.DeleteFunc(pieces, func(p plan.Piece) bool { return !spec.wants(p) && j.stays(&joined, p) })
+	for i, p := range pieces {
+		pieces[i].Guarded = spec.Guards != nil && p.Kind == plan.Block && spec.Guards(p)
+	}
+	joined.View.Want(pieces)
+	joined.survey(j.scene.Snapshot, j.ownLocalFiles)
+	return joined, nil
+}
+
+func (j *joining) ownLocalFiles() map[string]bool {
+	files := map[string]bool{}
+	for key, pieces := range j.recorded {
+		for i, p := range pieces {
+			if p.Site.Local && j.units[key].entries[i].own != nil {
+				files[p.Prefer] = true
+			}
+		}
+	}
+	return files
+}
+
+// accountOf returns the entries that a spec goes by, and their pieces.
+func (j *joining) accountOf(spec Spec) ([]entry, []plan.Piece) {
+	if spec.Recording != Unlisted {
+		return j.units[spec.key()].entries, j.recorded[spec.key()]
+	}
+	var entries []entry
+	var pieces []plan.Piece
+	for _, e := range j.unlistedEntries(spec.key()) {
+		if !spec.covers(e.host) {
+			continue
+		}
+		// With the user's additions in it, the piece is theirs to replace or keep as a whole.
+		if p, err := j.piece(e, true); err == nil && j.scene.Snapshot.Unit("", "", nil).Untouched(p) {
+			entries = append(entries, e)
+			pieces = append(pieces, p)
+		}
+	}
+	return entries, pieces
+}
+
+func (l *Ledger) unlistedEntries(key string) []entry {
+	if !l.own[key].Unlisted {
+		return nil
+	}
+	return ownEntries(l.own[key])
+}
+
+// recall gives the spec's pieces their memories, and adds those that only the records still know.
+func (j *joining) recall(spec Spec, view *plan.Unit) ([]plan.Piece, error) {
+	pieces := slices.Clone(spec.Pieces)
+	entries, recorded := j.accountOf(spec)
+	if len(entries) == 0 && len(j.holders) == 0 {
+		return pieces, nil
+	}
+	byIdentity := map[identity]int{}
+	byAddress := map[string]int{}
+	for i, e := range entries {
+		if spec.covers(e.host) {
+			byIdentity[e.identity()] = i
+			byAddress[j.address(recorded[i])] = i
+		}
+	}
+	current := map[identity]bool{}
+	for n, p := range pieces {
+		address := j.address(p)
+		other, isHeld := j.holderFor(spec, address)
+		if isHeld && spec.Goal == Install && p.Want != nil && !isSame(p, other.recalledIn(p, true)) {
+			return nil, &text.Error{File: p.Path(), Cause: fmt.Sprintf("%s (%s) and %s (%s) want different things in one place; remove one of them",
+				other.unit, other.name, view, p.Name)}
+		}
+		id := identityOf(p.Name, p.Host, p.Site)
+		i, isRecorded := byIdentity[id]
+		isRecorded = isRecorded && !j.partsFrom(recorded[i], p, isHeld)
+		current[id] = isRecorded
+		if !isRecorded {
+			i, isRecorded = byAddress[address]
+		}
+		trusted := spec.Trust == TrustAll || spec.Trust == TrustWanted && !p.Retired
+		switch {
+		case isRecorded:
+			p = entries[i].recalledIn(p, trusted)
+		case isHeld && !spec.GoesByName:
+			p = other.recalledIn(p, trusted)
+		}
+		if !spec.RecallsOnlySame || p.Want == nil || memoryOf(p) == nil || isAsRecorded(p) {
+			pieces[n] = p
+		}
+	}
+	for i, e := range entries {
+		if spec.covers(e.host) && !current[e.identity()] && spec.Recording != Unlisted {
+			p := e.recalledIn(recorded[i], spec.Trust == TrustAll)
+			p.Retired = !spec.KeepsRecorded
+			pieces = append(pieces, p)
+		}
+	}
+	return pieces, nil
+}
+
+// isSame reports whether what is wanted of one piece is what is recorded of another.
+func isSame(wanted, recorded plan.Piece) bool {
+	return maps.Equal(wanted.Remember().Hashes, memoryOf(recorded).Hashes)
+}
+
+func isAsRecorded(p plan.Piece) bool { return isSame(p, p) }
+
+func (j *joining) holderFor(spec Spec, address string) (holder, bool) {
+	other, isHeld := j.holders[address]
+	return other, isHeld && (other.declared || !spec.GoesByName)
+}
+
+// partsFrom reports whether an element cannot be updated where it stands: another unit shares its old value, or has its new one.
+func (j *joining) partsFrom(old, wanted plan.Piece, newIsHeld bool) bool {
+	if wanted.Kind != plan.Element || wanted.Want == nil || isSame(wanted, old) {
+		return false
+	}
+	_, oldIsHeld := j.holders[j.address(old)]
+	return newIsHeld || oldIsHeld || j.wanted()[j.address(old)]
+}
+
+// stays reports whether something else needs the place of a piece that is to go.
+func (j *joining) stays(joined *Joined, p plan.Piece) bool {
+	address := j.address(p)
+	other, isHeld := j.holderFor(joined.Spec, address)
+	if isHeld && joined.GoesByName {
+		joined.note("%s stays in %s, since petgen.jsonc declares %s for %s, which reads that file", p.Key, p.Path(), other.unit, other.host)
+	}
+	return isHeld || j.wanted()[address]
+}
+
+func (joined *Joined) note(format string, args ...any) {
+	if note := fmt.Sprintf(format, args...); !slices.Contains(joined.Notes, note) {
+		joined.Notes = append(joined.Notes, note)
+	}
+}
+
+// lookPastSwaps lets a file become a folder, and a folder a file. One of the two cannot be read while the other is there.
+func (j *joining) lookPastSwaps(pieces []plan.Piece) {
+	for _, p := range pieces {
+		if p.Kind != plan.WholeFile || j.scene.Snapshot.Before(p.Path()).Err == nil {
+			continue
+		}
+		if slices.ContainsFunc(pieces, func(other plan.Piece) bool { return other.Kind == plan.WholeFile && plan.Nests(p.Path(), other.Path()) }) {
+			j.scene.Snapshot.TakeAsAbsent(p.Path())
+		}
+	}
+}

@@ -1,0 +1,127 @@
+package reconcile
+
+import (
+	"fmt"
+	"path/filepath"
+
+	"petgen/internal/text"
+	"petgen/plan"
+)
+
+// A source is never a piece. This file keeps a run from changing, adopting or taking what some unit is made from.
+
+type sources struct {
+	scene Scene
+	// areas has the files and folders that are sources, each with a unit that is made from it.
+	areas areas
+	// outputs has the files that petgen is known to have written, though they may lie in such a folder.
+	outputs map[string]bool
+}
+
+// areas holds a name for each of some real paths.
+type areas map[string]string
+
+// around returns the name of the area that a path is at or below.
+func (a areas) around(path string) (name string, found bool) {
+	for last := ""; len(a) > 0 && path != last && !found; path, last = filepath.Dir(path), path {
+		name, found = a[path]
+	}
+	return name, found
+}
+
+func isWithin(path, folder string) bool {
+	_, within := areas{folder: ""}.around(path)
+	return within
+}
+
+// findSources takes the inputs of the run's units, and the whole source of any other, since an earlier petgen recorded
+// such files as pieces. A folder that holds the project itself tells nothing.
+func (j *joining) findSources(specs []Spec) sources {
+	s := sources{j.scene, areas{}, map[string]bool{}}
+	add := func(path, unit string) {
+		if path != "" && !isWithin(j.scene.Root, path) {
+			s.areas[path] = unit
+		}
+	}
+	isRead := map[string]bool{}
+	for _, spec := range specs {
+		isRead[spec.key()] = spec.Inputs != nil
+		for _, input := range spec.Inputs {
+			add(input, spec.key())
+		}
+	}
+	folders := map[string]string{}
+	for _, key := range j.Keys() {
+		folders[key] = j.scene.SourceFolder(j.units[key].unit)
+		if !isRead[key] {
+			add(folders[key], key)
+		}
+	}
+	if len(s.areas) == 0 {
+		return s
+	}
+	for key, pieces := range j.recorded {
+		for i, p := range pieces {
+			if !p.InConfig() && !memoryOf(p).Found && (j.units[key].entries[i].own != nil || !s.isIn(p, folders[key])) {
+				s.outputs[s.fileOf(p).Real] = true
+			}
+		}
+	}
+	return s
+}
+
+func (s sources) fileOf(p plan.Piece) plan.File { return s.scene.Snapshot.Before(p.Path()) }
+
+func (s sources) isIn(p plan.Piece, folder string) bool {
+	return folder != "" && !isWithin(s.scene.Root, folder) && isWithin(s.fileOf(p).Real, folder)
+}
+
+// split takes the sources out of a unit's pieces, and returns those of them that are wanted.
+func (s sources) split(spec Spec, pieces []plan.Piece) (rest, wanted []plan.Piece, err error) {
+	own := areas{}
+	for _, input := range spec.Inputs {
+		own[input] = input
+	}
+	if len(own) == 0 && len(s.areas) == 0 {
+		return pieces, nil, nil
+	}
+	for _, p := range pieces {
+		isSource, err := s.isSource(spec, own, p)
+		switch {
+		case err != nil:
+			return nil, nil, err
+		case !isSource:
+			rest = append(rest, p)
+		case spec.wants(p):
+			wanted = append(wanted, p)
+		}
+	}
+	return rest, wanted, nil
+}
+
+// isSource fails for a piece that could be installed only by changing a source. own has the inputs of the piece's unit.
+func (s sources) isSource(spec Spec, own areas, p plan.Piece) (bool, error) {
+	if p.InConfig() {
+		return false, nil
+	}
+	file := s.fileOf(p)
+	installs := spec.Goal == Install && spec.wants(p)
+	input, isOwn := own.around(file.Real)
+	holdsProject := isOwn && isWithin(s.scene.Root, input)
+	switch {
+	case isOwn && installs && (holdsProject || !file.Exists):
+		return false, &text.Error{File: p.Path(), Cause: fmt.Sprintf("this is inside the folder that %s is copied from, so it would copy itself; "+
+			"move the source into a folder of its own, such as skills/NAME, or install it elsewhere with --dir or --global", spec.key())}
+	case isOwn && !holdsProject:
+		return true, nil
+	}
+	unit, isInArea := s.areas.around(file.Real)
+	if !isInArea || !file.Exists || s.outputs[file.Real] {
+		return false, nil
+	}
+	if installs && (p.Kind == plan.Block || text.Normalize(file.Text) != text.Normalize(p.Want.Text)) {
+		return false, &text.Error{File: p.Path(), Cause: fmt.Sprintf("%s wants this file, but it is a source of %s, which petgen never changes; "+
+			"rename one of the two", spec.key(), unit)}
+	}
+	return true, nil
+}

@@ -1,0 +1,89 @@
+package reconcile
+
+import (
+	"slices"
+
+	"petgen/internal/text"
+	"petgen/plan"
+)
+
+// This file notes, before any edit, what the next records and the user must know of how things stood.
+
+// survey takes the files for one machine in which this checkout has written something.
+func (joined *Joined) survey(snapshot *plan.Snapshot, ownLocalFiles func() map[string]bool) {
+	if joined.Goal == Inspect {
+		return
+	}
+	joined.standings = map[identity]plan.Standing{}
+	all := joined.View.Pieces()
+	// A file that another unit has made here since the clone is as good as absent.
+	isStillToCome := func(p plan.Piece) bool {
+		return !snapshot.Before(p.Prefer).Exists || p.Memory == nil && ownLocalFiles()[p.Prefer]
+	}
+	var kept []plan.Piece
+	var adopted []string
+	for _, p := range all {
+		standing := joined.View.Standing(p)
+		joined.standings[identityOf(p.Name, p.Host, p.Site)] = standing
+		switch {
+		case joined.IgnoresAbsentLocalFiles && p.Site.Local && p.Want != nil && standing < plan.Equal && isStillToCome(p):
+			joined.ignored = append(joined.ignored, p)
+			continue
+		case joined.listsAStranger(p, all):
+			joined.noteUnproven(snapshot, p)
+			continue
+		case standing == plan.Equal && joined.Adopts && joined.wants(p):
+			adopted = append(adopted, joined.where(snapshot, p).File)
+		case standing < plan.Edited && memoryOf(p) != nil && !memoryOf(p).Found:
+			joined.noteNotFound(snapshot, p)
+		}
+		kept = append(kept, p)
+	}
+	if len(kept) < len(all) {
+		joined.View.Want(kept)
+	}
+	if adopted != nil {
+		joined.note("%s adopts what was there already in %s, and so takes it along when it goes", joined.View, text.Some(adopted))
+	}
+}
+
+// noteNotFound is for a piece that a record has, and that is not on disk as ours.
+func (joined *Joined) noteNotFound(snapshot *plan.Snapshot, p plan.Piece) {
+	isDropped := joined.Goal == Remove || p.Retired && !slices.Contains(joined.Unit.Hosts, p.Host)
+	switch {
+	case isDropped && joined.KeepsMissed:
+		isFirst := !slices.ContainsFunc(joined.missed, func(other plan.Piece) bool { return other.Host == p.Host })
+		joined.missed = append(joined.missed, p)
+		if isFirst {
+			joined.note("%s is not in %s, and so stays in the lock. If it was installed while a variable moved "+
+				"that host's folder, set the variable and run again; --force forgets it", p.Name, p.Path())
+		}
+	case p.Memory == nil && (p.Retired || p.Kind == plan.Element):
+		joined.noteUnproven(snapshot, p)
+	}
+}
+
+// noteUnproven tells of a piece that would be ours if the team's lock were taken at its word.
+func (joined *Joined) noteUnproven(snapshot *plan.Snapshot, p plan.Piece) {
+	p.Memory = p.Hearsay
+	if joined.View.Standing(p) >= plan.Edited {
+		at := joined.where(snapshot, p)
+		joined.note("%s: left alone, since only petgen.lock says that %s of %s is there; delete it yourself if you do not want it",
+			text.Position(at.File, at.Line), p.Name, joined.View)
+	}
+}
+
+func (joined *Joined) where(snapshot *plan.Snapshot, p plan.Piece) plan.Finding {
+	p.Retired = false
+	return snapshot.Unit(joined.Unit.Generator, joined.Unit.Instance, []plan.Piece{p}).Classify()[0]
+}
+
+// listsAStranger holds for a listed path that is to go on hearsay, unless its file is ours too. A path has no hash to prove it by.
+func (joined *Joined) listsAStranger(p plan.Piece, all []plan.Piece) bool {
+	if p.Site.Lists == "" || !p.Retired || p.Memory != nil || p.Hearsay == nil {
+		return false
+	}
+	return !slices.ContainsFunc(all, func(file plan.Piece) bool {
+		return !file.InConfig() && file.Site.File == p.Site.Lists && joined.View.Standing(file) >= plan.Edited
+	})
+}
