@@ -25,7 +25,8 @@ linters:
       rules:
         speech:
           list-mode: strict
-          files: ["**/speech/*.go", "**/templates/*.go", "**/internal/text/*.go", "**/internal/safepath/*.go", "**/internal/filetype/*.go", "!$test"]
+          files: ["**/speech/*.go", "**/templates/*.go", "**/internal/text/*.go", "**/internal/safepath/*.go", "**/internal/filetype/*.go",
+            "**/internal/secret/*.go", "!$test"]
           allow: [$gostd]
         platform:
           list-mode: strict
@@ -46,7 +47,7 @@ linters:
         host:
           list-mode: strict
           files: ["**/plan/host/*.go", "!$test"]
-          allow: [$gostd, petgen/internal/safepath, petgen/internal/text, petgen/plan, github.com/agnivade/levenshtein, golang.org/x/net/http/httpguts]
+          allow: [$gostd, petgen/internal/safepath, petgen/internal/secret, petgen/internal/text, petgen/plan, github.com/agnivade/levenshtein, golang.org/x/net/http/httpguts]
         hosts:
           files: ["**/plan/**", "!**/plan/adapter.go", "!**/plan/released.go", "!$test"]
           deny:
@@ -55,9 +56,17 @@ linters:
           list-mode: strict
           files: ["**/generate/*.go", "!$test"]
           allow: [$gostd, petgen/internal/filetype, petgen/internal/safepath, petgen/internal/text, petgen/plan, petgen/speech, petgen/templates,
-            github.com/Masterminds/, go.yaml.in/yaml/v3]
+            petgen/internal/frontmatter, petgen/internal/kind, github.com/Masterminds/]
+        kind:
+          list-mode: strict
+          files: ["**/internal/kind/*.go", "!$test"]
+          allow: [$gostd, petgen/internal/frontmatter, petgen/internal/text, petgen/plan]
+        reconcile:
+          list-mode: strict
+          files: ["**/internal/reconcile/*.go", "!$test"]
+          allow: [$gostd, petgen/internal/lockfile, petgen/internal/text, petgen/plan$]
         pure:
-          files: ["**/plan/**", "**/generate/*.go", "**/speech/*.go", "!$test"]
+          files: ["**/plan/**", "**/generate/*.go", "**/speech/*.go", "**/internal/kind/*.go", "**/internal/reconcile/*.go", "!$test"]
           deny:
             - { pkg: os, desc: "these packages touch neither disk nor environment" }
             - { pkg: net$, desc: "these packages do not touch the network" }

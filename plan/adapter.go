@@ -48,6 +48,8 @@ func (l openCodeLayout) encode(slot []string, n, existing *jsonc.Node) *jsonc.No
 	return opencode.Slot(slot).Encode(n, existing)
 }
 
+func (l openCodeLayout) tidy(root *jsonc.Node) string { return opencode.Dialect().Tidy(root) }
+
 func (l openCodeLayout) revive(want *jsonc.Node, occupants []occupant) *jsonc.Node {
 	var live []string
 	for _, o := range occupants {

@@ -179,10 +179,15 @@ func (u *Unit) dropValue(p Piece, o occupant) error {
 	if err := u.save(p, o.path, doc.Remove(outermost)); err != nil {
 		return err
 	}
-	if path, blank := p.Layout.NewConfig(); (o.path == path || o.path == p.Prefer) && strings.ReplaceAll(doc.String(), "\r\n", "\n") == blank {
+	if path, blank := p.Layout.NewConfig(); (o.path == path || o.path == p.Prefer) && isBlank(doc.String(), blank) {
 		o.file.discard()
 	}
 	return nil
+}
+
+// isBlank reports whether a config is the one that petgen starts from, but for its line ends and a trailing comma.
+func isBlank(config, blank string) bool {
+	return len(config) <= 2*len(blank) && strings.NewReplacer(",\r\n}", "\n}", ",\n}", "\n}", "\r\n", "\n").Replace(config) == blank
 }
 
 // groupOf returns the group that holds an occupant and nothing else, or nil.

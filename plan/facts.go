@@ -112,7 +112,9 @@ func (p Piece) judgeBlock(o *occupant) {
 	f, memories := p.factsOf(*o)
 	f.claims = strings.HasPrefix(p.Markers.Start, OwnMarker)
 	f.wanted = p.Want != nil && block.SameBody(o.block.Body, p.Want.Text)
-	f.matches = remembersText(memories, o.block.Body)
+	f.matches = remembersText(memories, o.block.Body) || slices.ContainsFunc(memories, func(m *Memory) bool { return m.Unspaced == hashUnspaced(o.block.Body) })
+	// With nothing to compare it with, no edit can be seen.
+	f.guarded = f.guarded && (p.Want != nil || slices.ContainsFunc(memories, func(m *Memory) bool { return m.Hashes[""] != "" }))
 	o.standing = verdict(f)
 	o.values = Values{}
 	for line := range strings.SplitSeq(o.block.Body, "\n") {

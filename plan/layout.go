@@ -60,6 +60,8 @@ type spelling interface {
 	// decode returns a value of a slot in the one form that patterns see, and encode goes back. existing may be nil.
 	decode(slot []string, n *jsonc.Node) *jsonc.Node
 	encode(slot []string, n, existing *jsonc.Node) *jsonc.Node
+	// tidy returns the text of a config that a run has just made, or "" to leave it as it is.
+	tidy(root *jsonc.Node) string
 	// revive keeps alive, in a rendered value, the references to variables that the user wrote into the occupants.
 	revive(want *jsonc.Node, occupants []occupant) *jsonc.Node
 }
@@ -104,6 +106,7 @@ func (noQuirks) slots(in []string, _ *jsonc.Node) ([][]string, []string) { retur
 func (noQuirks) decode(_ []string, n *jsonc.Node) *jsonc.Node            { return n }
 func (noQuirks) encode(_ []string, n, _ *jsonc.Node) *jsonc.Node         { return n }
 func (noQuirks) revive(want *jsonc.Node, _ []occupant) *jsonc.Node       { return want }
+func (noQuirks) tidy(*jsonc.Node) string                                 { return "" }
 func (noQuirks) shape([]config, func(Shape) bool) Shape                  { return "" }
 func (noQuirks) misses(occupant, []config) string                        { return "" }
 func (noQuirks) keepsEmpty(Piece, occupant, []config) bool               { return false }

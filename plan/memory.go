@@ -25,6 +25,8 @@ type Memory struct {
 	Adopted bool `json:"adopted,omitempty"`
 	// Exact is a hash of the parts that Secrets points at. It is for one checkout's own memory, and never for the team's lock.
 	Exact string `json:"exact,omitempty"`
+	// Unspaced is a hash of a block without the blank lines, which formatters add and drop. It too is for one checkout's memory.
+	Unspaced string `json:"unspaced,omitempty"`
 }
 
 // switches are the members by which a user turns an entry on and off. We write them once, and they are the user's from then on.
@@ -37,6 +39,8 @@ func pointerTo(parent, key string) string { return parent + "/" + pointerEscapes
 // Remember returns the memory of a piece once its Want is on disk. Of a piece with patterns it holds just the members that they name.
 func (p Piece) Remember() Memory {
 	switch {
+	case p.Kind == Block:
+		return Memory{Hashes: map[string]string{"": hashText(p.Want.Text)}, Unspaced: hashUnspaced(p.Want.Text)}
 	case !p.InConfig():
 		return Memory{Hashes: map[string]string{"": hashText(p.Want.Text)}}
 	case p.File != "":
@@ -129,6 +133,10 @@ func hashText(content string) string {
 		content = text.Normalize(content)
 	}
 	return digest(content)
+}
+
+func hashUnspaced(content string) string {
+	return digest(strings.Join(strings.FieldsFunc(content, func(r rune) bool { return r == '\n' }), "\n"))
 }
 
 func digest(content string) string {

@@ -64,6 +64,7 @@ func (s *Snapshot) Install(units ...*Unit) error {
 			return err
 		}
 	}
+	s.tidyNewConfigs()
 	// What a second run would not accept, remove could not take back either.
 	for _, u := range units {
 		if f := worst(u.Classify()); f.Status != Installed && len(u.pieces) > 0 {
@@ -71,6 +72,20 @@ func (s *Snapshot) Install(units ...*Unit) error {
 		}
 	}
 	return nil
+}
+
+// tidyNewConfigs lays out the configs that hold nothing but what this run put there, so that a team's formatter has nothing to change.
+func (s *Snapshot) tidyNewConfigs() {
+	for _, f := range s.edited {
+		if f.before.Exists || f.doc == nil {
+			continue
+		}
+		if tidy := f.edits[0].piece.quirks().tidy(f.doc.Tree()); tidy != "" {
+			f.now.Text = tidy
+			f.doc, f.members = nil, nil
+			s.writes++
+		}
+	}
 }
 
 func (u *Unit) unrecognised(f Finding) error {

@@ -116,7 +116,7 @@ func (out *rendering) take(all []generate.Placed) error {
 			out.notes = slices.Concat(out.notes, got.skips, got.limits)
 			served = append(served, h)
 		case h.need == required && isNew:
-			return unsuited{usageError("%s", strings.Join(slices.Concat([]string{h.Title + " would get nothing of " + out.key()}, got.lacks), ": "))}
+			return unsuited{usageError("%s", strings.Join(slices.Concat([]string{h.Title + " would get nothing of " + out.key()}, got.lacks), "; "))}
 		default:
 			out.lacking = append(out.lacking, h.Name)
 			for _, lack := range got.lacks {

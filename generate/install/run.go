@@ -170,6 +170,9 @@ func (r *run) carryOut(ctx context.Context, steps []step, result *Result) error 
 		return err
 	}
 	result.Notes = append(result.Notes, r.hiddenFiles(changes)...)
+	if r.action != looking {
+		result.Notes = append(result.Notes, r.ledger.Forgotten...)
+	}
 	for _, s := range steps {
 		s.outcome.Changes = r.shownChanges(s.View.Changes())
 		if result.Written {

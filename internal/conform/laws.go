@@ -70,7 +70,7 @@ func Laws(ctx context.Context, g *generate.Generator, flags plan.Values) []Verdi
 			options := install.Options{Global: global, Accept: []string{install.AnyCommit}} // it is all in memory
 			v.Err = trial{ctx, options, install.Unit{Generator: g, Flags: flags, Hosts: []string{h.Name}}}.run()
 			if errors.Is(v.Err, install.ErrUnsuited) {
-				v.Skipped, _, _ = strings.Cut(v.Err.Error(), "; skipped ") // what follows says the same of each entry
+				v.Skipped, _, _ = strings.Cut(v.Err.Error(), "; ") // what follows says the same of each entry
 				v.Err = nil
 			}
 			verdicts = append(verdicts, v)

@@ -104,8 +104,7 @@ func looseFields(lines []string) []field {
 		}
 		read, ok := strictFields(lines[start:end])
 		if !ok || len(read) != 1 {
-			words := strings.Fields(strings.Join(lines[start:end], " ")[len(found[0]):])
-			read = []field{newField(found[1], textNode(unquoted(strings.Join(words, " "))))}
+			read = []field{looseField(found[1], strings.Join(lines[start:end], "")[len(found[0]):])}
 		}
 		if i, twice := places[found[1]]; twice {
 			fields[i] = read[0]
@@ -115,6 +114,19 @@ func looseFields(lines []string) []field {
 		fields = append(fields, read[0])
 	}
 	return fields
+}
+
+// looseField takes what follows a key for a list if each of its lines starts with a dash, and else for one text.
+func looseField(key, value string) field {
+	var items []string
+	for line := range strings.Lines(strings.TrimSpace(value)) {
+		item, isItem := strings.CutPrefix(strings.TrimSpace(line), "- ")
+		if !isItem {
+			return newField(key, textNode(unquoted(strings.Join(strings.Fields(value), " "))))
+		}
+		items = append(items, unquoted(strings.TrimSpace(item)))
+	}
+	return newField(key, listNode(items))
 }
 
 // unquoted drops the quotes around a text that has bare ones inside it too.

@@ -12,6 +12,14 @@ func textNode(value string) *yaml.Node {
 	return &yaml.Node{Kind: yaml.ScalarNode, Tag: "!!str", Style: yaml.DoubleQuotedStyle, Value: strings.ToValidUTF8(value, "\ufffd")}
 }
 
+func listNode(items []string) *yaml.Node {
+	list := &yaml.Node{Kind: yaml.SequenceNode, Style: yaml.FlowStyle}
+	for _, item := range items {
+		list.Content = append(list.Content, textNode(item))
+	}
+	return list
+}
+
 func newField(key string, value *yaml.Node) field {
 	var lines strings.Builder
 	encoder := yaml.NewEncoder(&lines)
@@ -36,11 +44,7 @@ func (d Document) WithText(key, value string) Document { return d.with(newField(
 
 // WithList returns the document with a field set to a list of texts.
 func (d Document) WithList(key string, items []string) Document {
-	list := &yaml.Node{Kind: yaml.SequenceNode, Style: yaml.FlowStyle}
-	for _, item := range items {
-		list.Content = append(list.Content, textNode(item))
-	}
-	return d.with(newField(key, list))
+	return d.with(newField(key, listNode(items)))
 }
 
 // WithMap returns the document with a field set to a mapping. Each pair is a key and its value.

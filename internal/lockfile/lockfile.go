@@ -101,11 +101,12 @@ func (l Lock) String() string {
 	return fmt.Sprintf("{\n  \"format\": %d,\n  \"units\": {\n%s\n  }\n}\n", format, strings.Join(units, ",\n"))
 }
 
-// forTheTeam returns pieces without the hashes of their secrets, which only a Checkout may hold.
+// forTheTeam returns pieces without the hashes that only a Checkout holds.
 func forTheTeam(pieces []Piece) []Piece {
 	pieces = slices.Clone(pieces)
 	for i := range pieces {
 		pieces[i].Exact = ""
+		pieces[i].Unspaced = ""
 	}
 	return pieces
 }

@@ -18,6 +18,8 @@ type Ledger struct {
 	team  lockfile.Lock
 	own   lockfile.Checkout
 	units map[string]account
+	// Forgotten tells of the pieces that only the checkout remembered, and that someone has changed since. They are the user's now.
+	Forgotten []string
 }
 
 // account is all that is recorded of one unit.
@@ -121,7 +123,16 @@ func ownEntries(unit lockfile.OwnUnit) []entry {
 func (l *Ledger) stillStands(unit lockfile.OwnUnit, e entry) bool {
 	p, err := l.piece(e, true)
 	p.Guarded = true
-	return err == nil && (!e.own.Adopted || e.site.Local) && l.scene.Snapshot.Unit(unit.Generator, unit.Instance, nil).Standing(p) == plan.Owned
+	if err != nil || e.own.Adopted && !e.site.Local {
+		return false
+	}
+	view := l.scene.Snapshot.Unit(unit.Generator, unit.Instance, nil)
+	standing := view.Standing(p)
+	if standing == plan.Edited {
+		l.Forgotten = append(l.Forgotten, fmt.Sprintf("%s: %s of %s is no longer in petgen.lock, and stays since it differs from what petgen wrote",
+			p.Path(), p.Name, view))
+	}
+	return standing == plan.Owned
 }
 
 // piece returns an entry's piece, with its memories.

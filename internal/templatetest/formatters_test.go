@@ -78,6 +78,16 @@ func TestFormattersLeaveTheBuiltInGeneratorsInstalled(t *testing.T) {
 	}
 }
 
+func TestAFreshConfigPassesPrettier(t *testing.T) {
+	const team = `{"format": 1, "hosts": ["opencode"], "mcp": {"long": {"command": "npx", "args": ["a-package-with-a-long-name@1.2.3", "--and", "some-more-words-after-it"]}},
+		"generators": [{"use": "chat-agent"}, {"use": "openpets", "with": {"version": "4.0.0", "pet": "fixer", "exclude-reaction": ["idle", "waving"]}}]}`
+	for _, line := range [][]string{{"generate", "--version", "4.0.0"}, {"generate", "--version", "4.0.0", "--pet", "fixer"}, {"sync"}} {
+		project := testkit.Tree{"petgen.jsonc": team}.OnDisk(t)
+		petgen(t, project, line...)
+		prettier("").run(t, project, []string{"--check"}, ".opencode/opencode.jsonc")
+	}
+}
+
 func TestFormattersLeaveTheGatesHookInstalled(t *testing.T) {
 	hooks := []string{".claude/hooks", ".codex/hooks", ".gemini/hooks", ".github/hooks/scripts"}
 	for name, f := range formatters {
