@@ -62,7 +62,11 @@ func (j *joining) findSources(specs []Spec) sources {
 	}
 	for key, pieces := range j.recorded {
 		for i, p := range pieces {
-			if !p.InConfig() && !memoryOf(p).Found && (j.units[key].entries[i].own != nil || !s.isIn(p, folders[key])) {
+			if p.InConfig() || memoryOf(p).Found {
+				continue
+			}
+			isOwnWork := j.units[key].entries[i].own != nil && !s.mayHaveBecomeSource(p)
+			if isOwnWork || !s.isIn(p, folders[key]) {
 				s.outputs[s.fileOf(p).Real] = true
 			}
 		}
@@ -71,6 +75,16 @@ func (j *joining) findSources(specs []Spec) sources {
 }
 
 func (s sources) fileOf(p plan.Piece) plan.File { return s.scene.Snapshot.Before(p.Path()) }
+
+// mayHaveBecomeSource holds for a file that this checkout's memory cannot vouch for. A skill's copy can take over as its source,
+// and a link can be put in the place of any copy.
+func (s sources) mayHaveBecomeSource(p plan.Piece) bool {
+	place := filepath.FromSlash(p.Path())
+	if !filepath.IsAbs(place) {
+		place = filepath.Join(s.scene.Root, place)
+	}
+	return p.Site.Role == "skill" || s.fileOf(p).Real != place
+}
 
 func (s sources) isIn(p plan.Piece, folder string) bool {
 	return folder != "" && !isWithin(s.scene.Root, folder) && isWithin(s.fileOf(p).Real, folder)
