@@ -53,8 +53,12 @@ func (generatorSection) find(r *run, o order, instance string) *declaration {
 func (part generatorSection) declare(ctx context.Context, r *run, units []rendering, hosts []string) error {
 	first := units[0]
 	use, isDeclared := r.useOf(first.generator, first.instance, first.source)
+	from := first.source
+	if isDeclared && first.policy.Goal == reconcile.Remove {
+		from = r.sourceOfUse(use) // the hosts that remain keep their source, whichever one the removal named
+	}
 	if isDeclared {
-		isSameSource := r.sourceOfUse(use).Is(first.source)
+		isSameSource := r.sourceOfUse(use).Is(from)
 		if isSameSource && (isSameHosts(use.Hosts, hosts) || r.otherSkills(ctx, use, units) == nil) {
 			return r.setUse(use, first, hosts, false)
 		}
@@ -63,8 +67,8 @@ func (part generatorSection) declare(ctx context.Context, r *run, units []render
 			return err
 		}
 	}
-	if !isDeclared || !r.sourceOfUse(use).Is(first.source) {
-		use = teamfile.Use{Source: first.source.Declared}
+	if !isDeclared || !r.sourceOfUse(use).Is(from) {
+		use = teamfile.Use{Source: from.Declared}
 	}
 	if use.Source == "" {
 		return usageError("%s is part of a program, and so %s cannot name it", first.generator.Name, teamfile.Name)
@@ -74,7 +78,7 @@ func (part generatorSection) declare(ctx context.Context, r *run, units []render
 		return r.setUse(use, first, hosts, true)
 	}
 	for _, other := range r.team.Generators {
-		if other.Skills != nil && r.sourceOfUse(other).Is(first.source) && isSameHosts(other.Hosts, hosts) {
+		if other.Skills != nil && r.sourceOfUse(other).Is(from) && isSameHosts(other.Hosts, hosts) {
 			use = other
 		}
 	}

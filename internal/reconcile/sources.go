@@ -45,7 +45,9 @@ func (j *joining) findSources(specs []Spec) sources {
 	}
 	isRead := map[string]bool{}
 	for _, spec := range specs {
-		isRead[spec.key()] = spec.Inputs != nil
+		// A removal may name a namesake, whose inputs say nothing of the source that the unit is installed from.
+		isNamesake := spec.Goal == Remove && spec.Unit.Source != j.units[spec.key()].unit.Source
+		isRead[spec.key()] = spec.Inputs != nil && !isNamesake
 		for _, input := range spec.Inputs {
 			add(input, spec.key())
 		}
