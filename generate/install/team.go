@@ -24,9 +24,18 @@ type team struct {
 
 // declaration is what petgen.jsonc says of one unit.
 type declaration struct {
-	line  int
-	hosts []string // nil for the file's
-	with  plan.Values
+	line   int
+	hosts  []string // nil for the file's
+	skills []string
+	with   plan.Values
+}
+
+// isSameAs goes by the skills too, since several declarations may stand on one line.
+func (d *declaration) isSameAs(other *declaration) bool {
+	if d == nil || other == nil {
+		return d == other
+	}
+	return d.line == other.line && slices.Equal(d.skills, other.skills)
 }
 
 // section is the part of petgen.jsonc that has one sort of unit. An edit goes into the file's text, and shows once that is parsed again.
@@ -128,7 +137,7 @@ func withEdit(edits []teamEdit, unit rendering, hosts []string) []teamEdit {
 	for i, edit := range edits {
 		first := edit.units[0]
 		isSibling := first.instance == unit.instance && first.source.Is(unit.source) && first.generator.Name != unit.generator.Name
-		isAlike := (first.declaration == nil) == (unit.declaration == nil) && (unit.declaration == nil || first.declaration.line == unit.declaration.line)
+		isAlike := first.declaration.isSameAs(unit.declaration)
 		if isSibling && isAlike && slices.Equal(edit.hosts, hosts) && (edit.hosts == nil) == (hosts == nil) {
 			edits[i].units = append(edit.units, unit)
 			return edits

@@ -45,7 +45,7 @@ func (r *run) sourceOfUse(use teamfile.Use) source.Source {
 
 func (generatorSection) find(r *run, o order, instance string) *declaration {
 	if use, found := r.useOf(o.generator, instance, o.source); found {
-		return &declaration{line: use.Line, hosts: use.Hosts, with: use.With}
+		return &declaration{line: use.Line, hosts: use.Hosts, skills: use.Skills, with: use.With}
 	}
 	return nil
 }
