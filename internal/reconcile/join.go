@@ -165,7 +165,10 @@ func (j *joining) recall(spec Spec, view *plan.Unit) ([]plan.Piece, error) {
 	for n, p := range pieces {
 		address := j.address(p)
 		other, isHeld := j.holderFor(spec, address)
-		if isHeld && spec.Goal == Install && p.Want != nil && !isSame(p, other.recalledIn(p, true)) {
+		// A sync meets every holder, so a unit that is to be declared cannot take a place by its name.
+		_, hasHolder := j.holders[address]
+		isContested := isHeld || hasHolder && spec.Unit.Declared
+		if isContested && spec.Goal == Install && p.Want != nil && !isSame(p, other.recalledIn(p, true)) {
 			return nil, &text.Error{File: p.Path(), Cause: fmt.Sprintf("%s (%s) and %s (%s) want different things in one place; remove one of them",
 				other.unit, other.name, view, p.Name)}
 		}
