@@ -31,7 +31,8 @@ func (l *Ledger) Next(units []Settled) (lockfile.Lock, lockfile.Checkout) {
 			unit, entries := s.next(a)
 			unit.Pieces = piecesOf(entries, func(e entry) *plan.Memory { return e.team })
 			team[key] = unit.Unit
-			if unit.Pieces == nil && (s.Goal == Remove || s.Sources == nil) {
+			isSourceForSome := s.Goal == Install && s.Sources != nil || s.Goal == Remove && s.hostsWithoutPieces(a) != nil
+			if unit.Pieces == nil && !isSourceForSome {
 				delete(team, key)
 			}
 			unit.Pieces = piecesOf(entries, func(e entry) *plan.Memory { return e.own })
@@ -62,7 +63,8 @@ func (l *Ledger) nextUnlisted(s Settled, own lockfile.Checkout) {
 func (s Settled) next(a account) (lockfile.OwnUnit, []entry) {
 	entries := s.remaining(a.entries)
 	if s.Goal == Remove || s.Unit.Hosts == nil {
-		a.unit.Hosts = hostsOf(entries)
+		a.unit.Hosts = append(hostsOf(entries), s.hostsWithoutPieces(a)...)
+		slices.Sort(a.unit.Hosts)
 		a.unit.Parameters = s.Parameters
 		return a.unit, entries
 	}
@@ -78,6 +80,18 @@ func (s Settled) next(a account) (lockfile.OwnUnit, []entry) {
 	unit := s.Unit
 	unit.Parameters = s.Parameters
 	return unit, entries
+}
+
+// hostsWithoutPieces returns the hosts outside the run that read the unit's source itself. No entry tells of those.
+func (s Settled) hostsWithoutPieces(a account) []string {
+	var hosts []string
+	withPieces := hostsOf(a.entries)
+	for _, host := range a.unit.Hosts {
+		if !s.covers(host) && !slices.Contains(withPieces, host) {
+			hosts = append(hosts, host)
+		}
+	}
+	return hosts
 }
 
 // remaining returns the entries of the other hosts, and the edited or missed ones, so that a later run can still find those.
