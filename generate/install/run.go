@@ -179,7 +179,7 @@ func (r *run) carryOut(ctx context.Context, steps []step, result *Result) error 
 			s.outcome.Findings = s.View.Classify()
 		}
 		s.outcome.Notes = slices.Concat(s.View.Notes(), r.advise(ctx, s), s.outcome.Notes)
-		result.Notes = append(append(result.Notes, s.Joined.Notes...), r.disclosures(s)...)
+		result.Notes = append(append(result.Notes, s.Notes...), r.disclosures(s)...)
 	}
 	result.Notes = distinct(result.Notes)
 	if goals[r.action] == reconcile.Install && r.writes() {

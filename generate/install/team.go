@@ -139,7 +139,7 @@ func withEdit(edits []teamEdit, unit rendering, hosts []string) []teamEdit {
 		isSibling := first.instance == unit.instance && first.source.Is(unit.source) && first.generator.Name != unit.generator.Name
 		isAlike := first.declaration.isSameAs(unit.declaration)
 		if isSibling && isAlike && slices.Equal(edit.hosts, hosts) && (edit.hosts == nil) == (hosts == nil) {
-			edits[i].units = append(edit.units, unit)
+			edits[i].units = append(edits[i].units, unit)
 			return edits
 		}
 	}
