@@ -47,7 +47,8 @@ linters:
         host:
           list-mode: strict
           files: ["**/plan/host/*.go", "!$test"]
-          allow: [$gostd, petgen/internal/safepath, petgen/internal/secret, petgen/internal/text, petgen/plan, github.com/agnivade/levenshtein, golang.org/x/net/http/httpguts]
+          allow: [$gostd, petgen/internal/hostdata, petgen/internal/safepath, petgen/internal/secret, petgen/internal/text, petgen/plan,
+            github.com/agnivade/levenshtein, golang.org/x/net/http/httpguts]
         hosts:
           files: ["**/plan/**", "!**/plan/adapter.go", "!**/plan/released.go", "!$test"]
           deny:
@@ -60,7 +61,7 @@ linters:
         kind:
           list-mode: strict
           files: ["**/internal/kind/*.go", "!$test"]
-          allow: [$gostd, petgen/internal/frontmatter, petgen/internal/text, petgen/plan]
+          allow: [$gostd, petgen/internal/frontmatter, petgen/internal/hostdata, petgen/internal/text, petgen/plan]
         reconcile:
           list-mode: strict
           files: ["**/internal/reconcile/*.go", "!$test"]

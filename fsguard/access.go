@@ -34,6 +34,8 @@ type access struct {
 
 	// inherits lets a new file keep the ACL that its folder hands down.
 	inherits bool
+	// public adds to a new file's mode whatever the umask allows.
+	public bool
 }
 
 // attributes are a file's extended attributes, its ACL among them.
@@ -69,6 +71,25 @@ func accessForNew(folder fs.FileInfo, private fs.FileMode) *access {
 		return nil
 	}
 	return want
+}
+
+// opened returns the access of something new that others may read, as far as the umask lets them. private is as for accessForNew.
+func (a *access) opened(private fs.FileMode) *access {
+	opened := access{Mode: private, UID: unchangedOwner, GID: unchangedOwner, inherits: true}
+	if a != nil {
+		opened = *a
+	}
+	opened.public = true
+	return &opened
+}
+
+// modeToCreate returns the mode to make a file or folder with, before it is granted its access.
+func (a *access) modeToCreate(private fs.FileMode) fs.FileMode {
+	if a == nil || !a.public {
+		return private
+	}
+	owners := a.Mode & privateDir
+	return owners | owners>>ownerToGroup | owners>>(2*ownerToGroup)
 }
 
 // executable returns the access with a run bit for all who may read. A nil access is a private file's.
@@ -154,10 +175,14 @@ func (s site) grant(file afero.File, want *access) error {
 			return err
 		}
 	}
-	if have.Mode == want.Mode {
+	mode := want.Mode
+	if want.public {
+		mode |= have.Mode
+	}
+	if have.Mode == mode {
 		return nil
 	}
-	return plain(s.fs.Chmod(s.name, want.Mode))
+	return plain(s.fs.Chmod(s.name, mode))
 }
 
 // grantFolder is grant for a folder.

@@ -28,6 +28,8 @@ type Work struct {
 	Keep bool
 	// Executable lists the paths that get their run bit.
 	Executable []string
+	// Public lists the paths that follow the umask if they are new, with the folders made for them. Any other is private.
+	Public []string
 	// Finish makes the next run finish this one if it is killed half way. It is for files that must agree with each other.
 	Finish bool
 	// Memory, unless it is "", is what Guard.Memory returns from this run on.
@@ -84,8 +86,15 @@ func (g *Guard) Do(ctx context.Context, work Work) (Receipt, error) {
 		s, _ := g.locate(dir.Path) // it was just located
 		return slices.Contains(work.Stay, s.real)
 	})
+	executable := setOf(work.Executable)
 	for i, file := range t.record.Files {
-		t.record.Files[i].MadeExecutable = slices.Contains(work.Executable, file.Path)
+		t.record.Files[i].MadeExecutable = executable[file.Path]
+	}
+	t.public = setOf(work.Public)
+	for _, file := range work.Public {
+		for _, dir := range foldersAbove(file) {
+			t.public[dir] = true
+		}
 	}
 	t.record.CreatedRoot = len(g.created) > 0
 	if err := t.run(ctx); err != nil {
@@ -96,6 +105,14 @@ func (g *Guard) Do(ctx context.Context, work Work) (Receipt, error) {
 	}
 	done := t.journal.at(finished)
 	return complete(done.dir(), g.prune(append(t.earlier, done))), nil
+}
+
+func setOf(paths []string) map[string]bool {
+	set := make(map[string]bool, len(paths))
+	for _, path := range paths {
+		set[path] = true
+	}
+	return set
 }
 
 // begin locks the folders of the changes, and only then checks them against the disk.

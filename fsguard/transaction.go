@@ -16,6 +16,7 @@ type transaction struct {
 	record  *record
 	changes []Change
 	memory  string
+	public  map[string]bool // see Work.Public
 
 	earlier  []stored
 	journal  stored
@@ -117,6 +118,13 @@ func (t *transaction) mkdir(dir folder) (made bool, err error) {
 		return false, err
 	}
 	t.batch.addFolder(s.parent())
+	if dir.Access == nil && t.public[dir.Path] {
+		usual, err := s.accessIfNew(privateDir)
+		if err != nil {
+			return false, err
+		}
+		dir.Access = usual.opened(privateDir)
+	}
 	return s.mkdir(dir.Access)
 }
 
@@ -152,6 +160,9 @@ func (t *transaction) stageOne(i int) error {
 	want := t.record.Files[i].Access
 	if err == nil && want == nil {
 		want, err = s.accessIfNew(privateFile)
+		if t.public[t.changes[i].Path] {
+			want = want.opened(privateFile)
+		}
 	}
 	if err != nil {
 		return err

@@ -18,7 +18,7 @@ const tempSuffix = ".tmp"
 
 // create writes a file that must not exist yet, and returns it open. It leaves nothing behind if it fails.
 func (s site) create(content string, want *access) (afero.File, error) {
-	file, err := s.fs.OpenFile(s.name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, privateFile)
+	file, err := s.fs.OpenFile(s.name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, want.modeToCreate(privateFile))
 	if err != nil {
 		return nil, plain(err)
 	}
@@ -57,7 +57,7 @@ func (s site) mkdir(want *access) (made bool, err error) {
 		want, err = s.accessIfNew(privateDir)
 	}
 	if err == nil {
-		err = plain(s.fs.Mkdir(s.name, privateDir))
+		err = plain(s.fs.Mkdir(s.name, want.modeToCreate(privateDir)))
 	}
 	if err != nil {
 		return false, err

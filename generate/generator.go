@@ -34,6 +34,7 @@ type Generator struct {
 	seesTarget   bool   // its templates get .host and .global
 	manifest     string // its path, for errors
 	inputs       []string
+	notes        []string // what its author or user would not expect
 	entries      []entry
 	templates    *template.Template
 }
@@ -60,11 +61,14 @@ type entry struct {
 	stamped       bool
 
 	event       string
+	matcher     string
+	timeout     float64
 	local       bool
 	interpreter string
 	isHandler   bool // the template gives a host's own handler, and not a script
 
-	literal func() (kind.Item, error) // for an entry that comes from no manifest
+	literal  func() (kind.Item, error) // for an entry that comes from no manifest
+	original string                    // see kind.Target.Original
 }
 
 // Literal returns a generator without parameters, which gives the same items to every host. They are reported as one entry.

@@ -34,7 +34,9 @@ func (e entry) item(h *host.Host, out output) (kind.Item, error) {
 	case skillKind:
 		return e.skill(out)
 	case commandKind:
-		return kind.Command{Name: e.Key, Text: e.lines(out)}, nil
+		return kind.Command{Name: e.Key, Text: e.lines(out), ForOneHost: len(e.hosts) == 1}, nil
+	case subagentKind:
+		return kind.Subagent{Name: e.Key, Text: e.lines(out)}, nil
 	case hookKind:
 		return e.hook(h, out)
 	case plan.Block:
@@ -125,7 +127,7 @@ func (e entry) skill(out output) (kind.Item, error) {
 		return kind.Skill{Name: e.Key, Files: e.assets, LeftOut: e.leftOut}, nil
 	}
 	if err := checkSkillFile(e.lines(out)); err != nil && out.rendered {
-		return nil, &text.Error{File: e.template, Line: 1, Cause: err.Error()}
+		return nil, &text.Error{File: e.source(), Line: 1, Cause: err.Error()}
 	}
 	return kind.Skill{Name: e.Key, Files: []kind.File{{Path: kind.SkillFile, Content: e.lines(out)}}}, nil
 }
@@ -133,14 +135,22 @@ func (e entry) skill(out output) (kind.Item, error) {
 func (e entry) hook(h *host.Host, out output) (kind.Item, error) {
 	if e.isHandler {
 		value, err := e.value(h, out)
-		return kind.Handler{Event: e.event, Local: e.local, Value: value}, err
+		return kind.Handler{Name: e.Name, Event: e.event, Local: e.local, Value: value}, err
 	}
 	// A script's line ends must be LF, or its #! line names no program.
-	script := kind.File{Path: e.scriptName(), Content: e.lines(out), Executable: e.executable}
-	if e.template == "" && !strings.HasPrefix(e.assets[0].Content, "#!") {
-		script.Content = e.assets[0].Content
+	file := kind.File{Path: e.scriptName(), Content: e.lines(out), Executable: e.executable}
+	if e.template == "" && !strings.HasPrefix(e.assets[0].Content, "#!") && path.Ext(file.Path) != ".sh" {
+		file.Content = e.assets[0].Content
 	}
-	return kind.NativeHook{Event: e.event, Local: e.local, Script: script, Interpreter: e.interpreter, Stamped: e.stamped}, nil
+	script := kind.Script{File: file, Interpreter: e.interpreter, Stamped: e.stamped}
+	if !slices.Contains(kind.Events(), e.event) {
+		return kind.NativeHook{Name: e.Key, Event: e.event, Local: e.local, Script: script}, nil
+	}
+	name := e.Key
+	if !strings.HasSuffix(name, e.event) {
+		name += "-" + e.event
+	}
+	return kind.Hook{Name: name, Event: e.event, Matcher: e.matcher, Timeout: e.timeout, Local: e.local, Script: &script}, nil
 }
 
 // scriptName is the key, with the extension of the hook's source.

@@ -1,11 +1,13 @@
 package generate
 
 import (
+	"cmp"
 	"fmt"
 	"path"
 	"slices"
 	"strings"
 
+	"petgen/internal/frontmatter"
 	"petgen/internal/kind"
 	"petgen/internal/safepath"
 	"petgen/internal/text"
@@ -21,11 +23,9 @@ const (
 	instructionsKind plan.Kind = "instructions"
 	skillKind        plan.Kind = "skill"
 	commandKind      plan.Kind = "command"
+	subagentKind     plan.Kind = "subagent"
 	hookKind         plan.Kind = "hook"
 )
-
-// beforeShell is the one event that every host with hooks has.
-const beforeShell = "before-shell"
 
 // petgenFiles are those that no generator may write.
 var petgenFiles = []string{"petgen.lock", "petgen.jsonc"}
@@ -34,8 +34,9 @@ var petgenFiles = []string{"petgen.lock", "petgen.jsonc"}
 func (l *loader) entryOfFormat2(f *fields) []entry {
 	var e entry
 	e.Name = f.name()
-	e.Kind = oneOf(f, "kind", "", mcpKind, instructionsKind, skillKind, commandKind, hookKind, plan.Member, plan.Element, plan.Block, plan.WholeFile)
-	f.check(e.Kind != "", "kind", "is required: mcp, instructions, skill, command, hook, member, element, block or file")
+	e.Kind = oneOf(f, "kind", "", mcpKind, instructionsKind, skillKind, commandKind, subagentKind, hookKind,
+		plan.Member, plan.Element, plan.Block, plan.WholeFile)
+	f.check(e.Kind != "", "kind", "is required: mcp, instructions, skill, command, subagent, hook, member, element, block or file")
 	e.hosts = hostNames(f, "hosts")
 	e.except = hostNames(f, "except")
 	e.when = f.values("when", l.g)
@@ -50,6 +51,8 @@ func (l *loader) entryOfFormat2(f *fields) []entry {
 	case commandKind:
 		e.Key = l.key(f, e.Name)
 		entries[0] = l.withContent(f, e, false)
+	case subagentKind:
+		entries[0] = l.subagent(f, e)
 	case skillKind:
 		entries = l.skills(f, e)
 	case hookKind:
@@ -113,6 +116,17 @@ func (l *loader) server(f *fields, e entry) entry {
 	if tools := f.texts("tools"); tools != nil {
 		l.g.Tools[e.Name] = tools
 	}
+	return e
+}
+
+// subagent takes the name of a copied one from its front matter, since that is what its author calls it by.
+func (l *loader) subagent(f *fields, e entry) entry {
+	e = l.withContent(f, e, false)
+	name := e.Name
+	if len(e.assets) > 0 {
+		name = cmp.Or(nameFrom(frontmatter.Parse(e.assets[0].Content).Text("name")), name)
+	}
+	e.Key = l.key(f, name)
 	return e
 }
 
@@ -234,29 +248,4 @@ func (l *loader) checkSkill(f *fields, e entry) {
 			f.keep(&text.Error{File: path.Join(e.from, a.Path), Line: 1, Cause: err.Error()})
 		}
 	}
-}
-
-// hooks reads a script to run at an event, or else a host's own handler for some of its events.
-func (l *loader) hooks(f *fields, e entry) []entry {
-	events := f.texts("event")
-	f.check(len(events) > 0, "event", "is required: "+beforeShell)
-	f.check(len(e.hosts) > 0 || slices.Equal(events, []string{beforeShell}), "event",
-		"must be "+beforeShell+`, unless "hosts" names those whose own events you mean`)
-	e.local = f.flag("local")
-	if handler := f.text("handler"); handler != "" {
-		e.template = l.template(f, "handler", handler)
-		e.isHandler = true
-		e.Match = l.patterns(f)
-	} else {
-		e.Key = l.key(f, l.g.Name+"-"+e.Name)
-		e.interpreter = f.text("run")
-		e = l.withContent(f, e, false)
-		e = l.withFileOptions(f, e, e.scriptName())
-	}
-	hooks := []entry{e}
-	for i, event := range events {
-		e.event = event
-		hooks = append(hooks[:i], e)
-	}
-	return hooks
 }

@@ -8,6 +8,7 @@ import (
 
 	"petgen/internal/kind"
 	"petgen/plan"
+	"petgen/plan/host"
 )
 
 // Render returns the Pieces with their content. A required parameter without a value shows as <name>.
@@ -44,30 +45,54 @@ type renderer struct {
 	ctx   context.Context
 }
 
-// unstamped returns the same pieces for any values, so that two renderings can be compared.
-func (r renderer) unstamped(values plan.Values) ([]plan.Piece, error) {
+// beside renders other values, and returns for each of some pieces the one in its place. That has no content if there is none.
+func (r renderer) beside(pieces []plan.Piece, values plan.Values) ([]plan.Piece, error) {
 	all, err := r.render(values)
-	pieces, _ := piecesOf(all)
-	return pieces, err
+	others, _ := piecesOf(all)
+	placeOf := func(p plan.Piece) string { return fmt.Sprint(p.Host, p.Name, p.Shape, p.Site) }
+	byPlace := map[string][]plan.Piece{}
+	for _, p := range others {
+		byPlace[placeOf(p)] = append(byPlace[placeOf(p)], p)
+	}
+	aligned := make([]plan.Piece, len(pieces))
+	for i, p := range pieces {
+		if waiting := byPlace[placeOf(p)]; len(waiting) > 0 {
+			aligned[i] = waiting[0]
+			byPlace[placeOf(p)] = waiting[1:]
+		}
+	}
+	return aligned, err
 }
 
 func (r renderer) render(values plan.Values) ([]Placed, error) {
-	var all []Placed
-	entries := r.entriesOf(r.Instance(values))
-	for _, h := range r.bound.target.Hosts {
-		outputs, err := r.bound.execute(r.ctx, h, values)
+	hosts := r.bound.allHosts()
+	outputs := map[*host.Host][]string{}
+	for _, h := range hosts {
+		var err error
+		outputs[h], err = r.bound.execute(r.ctx, h, values)
 		if err != nil {
 			return nil, err
 		}
+	}
+	var all []Placed
+	entries := r.entriesOf(r.Instance(values))
+	for _, h := range r.bound.target.Hosts {
+		on := r.bound.on(h, entries)
 		for i, e := range entries {
 			if !e.isFor(h) {
 				continue
 			}
+			on.Unlike = nil
 			if !holds(e.when, values) {
-				all = append(all, retired(r.bound.places(e, h)))
+				all = append(all, retired(r.bound.places(e, on)))
 				continue
 			}
-			placed, err := r.bound.place(e, h, output{outputs[i], true})
+			for _, other := range hosts {
+				if e.isFor(other) && outputs[other][i] != outputs[h][i] {
+					on.Unlike = append(on.Unlike, other)
+				}
+			}
+			placed, err := r.bound.place(e, on, output{outputs[h][i], true})
 			if err != nil {
 				return nil, err
 			}
@@ -83,6 +108,7 @@ func retired(placed Placed) Placed {
 		placed.Pieces[i].Retired = true
 	}
 	placed.Placement = kind.Placement{Pieces: placed.Pieces}
+	placed.Label = kind.Label{}
 	return placed
 }
 

@@ -48,7 +48,7 @@ func (g *Generator) Resolve(flags, installed plan.Values, outside Outside) (valu
 		}
 	}
 	maps.DeleteFunc(r.values, func(_ string, values []string) bool { return len(values) == 0 })
-	return r.values, r.notes, nil
+	return r.values, slices.Concat(g.notes, r.notes), nil
 }
 
 // CheckFlags returns a UsageError for the first value that its parameter does not accept.

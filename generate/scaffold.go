@@ -6,6 +6,8 @@ import (
 	"io/fs"
 	"slices"
 	"strings"
+
+	"petgen/internal/kind"
 )
 
 //go:embed scaffold
@@ -21,6 +23,9 @@ func ScaffoldOf(format int, folder string) (map[string]string, error) {
 	}
 	const placeholder = "my-generator"
 	name := nameFrom(folder)
+	if format > 1 {
+		name = kind.PlainName(name) // it names a skill too
+	}
 	if !isName(name) || slices.Contains(Builtins(), name) {
 		name = placeholder
 	}

@@ -1,6 +1,7 @@
 package generate
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -69,7 +70,7 @@ func loadSkill(dir string, from *fsFolder, at string) *Generator {
 	front := frontmatter.Parse(top.Content)
 	name := nameFrom(path.Base(at))
 	if at == "." {
-		name = nameFrom(front.Text("name"))
+		name = cmp.Or(nameFrom(front.Text("name")), nameFrom(path.Base(dir)))
 	}
 	if fault == nil {
 		fault = checkSkillFile(top.Content)
@@ -102,10 +103,13 @@ func (g *Generator) fault() error {
 	return err
 }
 
-// checkSkillFile refuses what some host would skip in silence.
+// checkSkillFile refuses what no mending could make a skill of.
 func checkSkillFile(content string) error {
-	if front := frontmatter.Parse(content); front.Text("name") == "" || front.Text("description") == "" {
-		return errors.New("a skill must start with front matter, with nothing before it, that has a name and a description")
+	if err := text.CheckEncoding(content); err != nil {
+		return errors.New("a skill must be UTF-8 text; save it so")
+	}
+	if strings.TrimSpace(text.Normalize(content)) == "" {
+		return errors.New("the skill is empty")
 	}
 	return nil
 }

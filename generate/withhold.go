@@ -59,7 +59,7 @@ func (r renderer) withholders(pieces []plan.Piece, values plan.Values, p *Parame
 		return nil
 	}
 	// A template that checks the value may refuse any other. Then only a search for the value itself can tell who uses it.
-	varied, err := r.unstamped(r.Varied(values, p))
+	varied, err := r.beside(pieces, r.Varied(values, p))
 	uses := func(i int) bool {
 		if err != nil {
 			return prints(pieces[i].Want, values[p.Name])
@@ -87,7 +87,7 @@ func (r renderer) withholders(pieces []plan.Piece, values plan.Values, p *Parame
 func (r renderer) onlyPrintedInConfig(pieces []plan.Piece, values plan.Values, p *Parameter) bool {
 	unknown := maps.Clone(values)
 	unknown[p.Name] = []string{plan.WithheldValue}
-	later, err := r.unstamped(unknown)
+	later, err := r.beside(pieces, unknown)
 	if err != nil || r.markWithheld(later, unknown) != nil {
 		return false
 	}
@@ -108,23 +108,24 @@ func (r renderer) markWithheld(pieces []plan.Piece, values plan.Values) error {
 		if values.One(p.Name) != plan.WithheldValue {
 			continue
 		}
-		usual, err := r.unstamped(values)
+		usual, err := r.beside(pieces, values)
 		if err != nil {
 			return err
 		}
-		varied, err := r.unstamped(r.Varied(values, p))
+		varied, err := r.beside(pieces, r.Varied(values, p))
 		if err != nil {
 			return err
 		}
 		for i, piece := range pieces {
-			if piece.Want == nil || usual[i].Want == nil || varied[i].Want == nil {
+			if piece.Want == nil || usual[i].Want == nil || varied[i].Want == nil && (piece.InConfig() || varied[i].Retired) {
 				continue
 			}
-			if usual[i].Want.Text != varied[i].Want.Text && p.Type == Secret {
+			differs := varied[i].Want == nil || usual[i].Want.Text != varied[i].Want.Text
+			if differs && p.Type == Secret {
 				return &text.Error{File: piece.Source, Cause: fmt.Sprintf(
 					"this would put --%s into a file, and a secret itself may stand only in a config value; give a reference such as '${KEY}'", p.Name)}
 			}
-			if usual[i].Want.Text != varied[i].Want.Text {
+			if differs {
 				return p.Missing()
 			}
 			if piece.InConfig() {
@@ -148,7 +149,7 @@ func (r renderer) markSecrets(pieces []plan.Piece, values plan.Values) error {
 	if !holdsSecret {
 		return nil
 	}
-	marked, err := r.unstamped(unknown)
+	marked, err := r.beside(pieces, unknown)
 	if err == nil {
 		err = r.markWithheld(marked, unknown)
 	}

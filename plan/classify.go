@@ -88,6 +88,8 @@ func (u *Unit) compare(p Piece, o occupant, suits bool) (Status, string) {
 	case p.ByKey:
 	case p.Want == nil:
 		return Installed, "as it was written; not compared with its template"
+	case p.cannotRun(o):
+		return NeedsUpdate, CannotRun
 	case !p.isCurrent(o):
 		return NeedsUpdate, "differs from what would be generated"
 	case p.Executable && !o.file.now.Executable:
@@ -98,15 +100,27 @@ func (u *Unit) compare(p Piece, o occupant, suits bool) (Status, string) {
 	return Installed, ""
 }
 
+// CannotRun is the reason of a finding about a script that a checkout gave other line ends.
+const CannotRun = "has CRLF line ends, with which it cannot run; a .gitattributes with `* text=auto eol=lf` keeps git from adding them"
+
+// cannotRun holds for a hook's script that a shell reads, or that starts by its first line.
+func (p Piece) cannotRun(o occupant) bool {
+	if p.Kind != WholeFile || p.Site.Role != "hook" && p.Site.Role != "package" || strings.Contains(p.Want.Text, "\r\n") {
+		return false
+	}
+	isScript := p.Executable && strings.HasPrefix(p.Want.Text, "#!") || strings.HasSuffix(p.File, ".sh") || strings.HasSuffix(p.File, ".bash")
+	return isScript && strings.Contains(o.file.now.Text, "\r\n")
+}
+
 func (p Piece) isCurrent(o occupant) bool {
 	switch p.Kind {
 	case Block:
 		return block.SameBody(o.block.Body, p.Want.Text)
 	case WholeFile:
 		if p.Unstamped {
-			return sameFile(o.file.now.Text, p.Want.Text)
+			return sameFile(o.file.now.Text, p.Want.Text) && !p.cannotRun(o)
 		}
-		return stamp.Unchanged(o.file.now.Text, p.Want.Text)
+		return stamp.Unchanged(o.file.now.Text, p.Want.Text) && !p.cannotRun(o)
 	}
 	return o.node.Equal(p.updated(o))
 }

@@ -43,7 +43,7 @@ func (u *Unit) addValue(p Piece, decoded, moved *jsonc.Node) error {
 	root := f.doc.Tree()
 	_, slot := p.quirks().slots(p.In, root)
 	if p.Form != nil {
-		decoded = p.Form.Encode(decoded, moved)
+		decoded = p.form().Encode(decoded, moved)
 	}
 	value := p.Grouped(p.quirks().encode(slot, decoded, nil).Named(p.Key))
 	if container := root.Get(slot...); container != nil {
@@ -83,7 +83,7 @@ func (u *Unit) update(p Piece, o occupant) error {
 			return text.InFile(o.path, err)
 		}
 		u.write(p, o.path, replaced)
-	case !isText(p.Want.Text) || !isText(o.file.now.Text) || p.Executable:
+	case !isText(p.Want.Text) || !isText(o.file.now.Text) || p.Executable || p.cannotRun(o):
 		u.write(p, o.path, p.Want.Text)
 	default:
 		u.write(p, o.path, strings.ReplaceAll(strings.ReplaceAll(p.Want.Text, "\r\n", "\n"), "\n", text.EOL(o.file.now.Text, 0)))

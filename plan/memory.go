@@ -48,7 +48,7 @@ func (p Piece) Remember() Memory {
 	}
 	want := p.wantedValue()
 	if m := p.recognise(want); m != nil {
-		want = onlyMembers(want, m.claimed)
+		want = onlyMembers(want, append(verbatimParts(want), m.claimed...))
 	}
 	memory := Memory{Hashes: map[string]string{}, Secrets: p.Secrets}
 	memory.eachMember("", want, func(pointer string, n *jsonc.Node) {

@@ -18,7 +18,7 @@ func (p Piece) merged(o occupant) *jsonc.Node {
 		if m == nil {
 			return want
 		}
-		for _, member := range m.claimed {
+		for _, member := range append(verbatimParts(n), m.claimed...) {
 			ours[member] = true
 		}
 	}

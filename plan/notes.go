@@ -70,7 +70,7 @@ func (u *Unit) Twins() []string {
 // isTwin passes over a value that may be another instance of the same generator.
 func (u *Unit) isTwin(p Piece, other *jsonc.Node) bool {
 	if p.Form != nil {
-		return p.Form.Decode(other).Equal(p.Want.Value)
+		return p.form().Decode(other).Equal(p.Want.Value)
 	}
 	prefix, suffix, _ := strings.Cut(p.Key, u.instance)
 	isInstance := u.instance != "" && strings.HasPrefix(other.Key, prefix) && strings.HasSuffix(other.Key, suffix)

@@ -75,6 +75,8 @@ type Piece struct {
 
 	Unstamped  bool // WholeFile
 	Executable bool // WholeFile
+	// Common marks a file of petgen's own that several units need. Whichever is installed last brings it up to date.
+	Common bool
 
 	// Want is nil until the piece is rendered.
 	Want *Content
@@ -100,7 +102,7 @@ type Piece struct {
 // Site says where a piece lives in a way that is the same on every machine.
 type Site struct {
 	Kind Kind `json:"kind"`
-	// Role is the neutral kind that a file serves: instructions, skill or command.
+	// Role is the neutral kind that a file serves: instructions, skill, command, subagent, hook or package.
 	Role string `json:"role,omitempty"`
 	// Among names a place that the host's data gives, "servers" or "hooks", in place of File and In.
 	Among string `json:"among,omitempty"`
@@ -171,7 +173,7 @@ func (p Piece) wantedValue() *jsonc.Node {
 // decode returns a value of a slot in the form that patterns see.
 func (p Piece) decode(slot []string, n *jsonc.Node) *jsonc.Node {
 	if p.Form != nil {
-		return p.Form.Decode(n)
+		return p.form().Decode(n)
 	}
 	return p.quirks().decode(slot, n)
 }
@@ -179,7 +181,7 @@ func (p Piece) decode(slot []string, n *jsonc.Node) *jsonc.Node {
 // encode is the way back. existing is the value that it replaces, or nil.
 func (p Piece) encode(slot []string, decoded, existing *jsonc.Node) *jsonc.Node {
 	if p.Form != nil {
-		decoded = p.Form.Encode(decoded, existing)
+		decoded = p.form().Encode(decoded, existing)
 	}
 	return p.quirks().encode(slot, decoded, existing)
 }

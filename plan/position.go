@@ -40,11 +40,26 @@ func (u *Unit) misplaced(p Piece, o occupant) string {
 	if index := p.indexIn(o.slot, container); index < len(container.Children) && index < slices.Index(container.Children, o.node) {
 		return "stands after a narrower rule, and so overrides it"
 	}
+	if p.Group != nil && p.Want != nil && o.isOurs() && !p.isCurrent(o) && !p.isInItsGroup(o) {
+		return "differs from what would be generated, and belongs in another group"
+	}
 	configs, _ := u.snapshot.configs(p.Layout) // the occupant was found in them
 	if last := configs[len(configs)-1]; p.Layout.OnlyLast() && last.file != o.file {
 		return fmt.Sprintf("%s hides this file from %s", last.path, p.Layout.Title())
 	}
 	return p.quirks().misses(o, configs)
+}
+
+// isInItsGroup reports whether the group around an occupant says all that the piece's own would.
+func (p Piece) isInItsGroup(o occupant) bool {
+	for _, group := range o.file.doc.Tree().Get(o.slot...).Children {
+		if holder := group.Get(p.groupKey()); holder != nil && slices.Contains(holder.Children, o.node) {
+			return !slices.ContainsFunc(p.Group.Children, func(member *jsonc.Node) bool {
+				return member.Key != p.groupKey() && !member.Equal(group.Get(member.Key))
+			})
+		}
+	}
+	return true
 }
 
 // indexIn returns where the piece goes in a container: ahead of the first rule that it would override, else last.

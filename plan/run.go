@@ -183,10 +183,13 @@ func (u *Unit) dropAll(pieces []Piece, customToo bool) error {
 
 // share lists a piece among a file's edits if one of another host has just written the same thing there.
 func (u *Unit) share(p Piece, f *file) {
-	if len(f.edits) == 0 {
-		return
-	}
-	if last := f.edits[len(f.edits)-1]; last.unit == u && last.piece.Name == p.Name && last.piece.Host != p.Host {
-		f.edits = append(f.edits, edit{u, p, last.rank})
+	for _, e := range slices.Backward(f.edits) {
+		if e.unit != u || e.piece.Name == p.Name && e.piece.Host == p.Host {
+			return
+		}
+		if e.piece.Name == p.Name {
+			f.edits = append(f.edits, edit{u, p, e.rank})
+			return
+		}
 	}
 }

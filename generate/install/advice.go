@@ -42,7 +42,7 @@ func idleFlags(ctx context.Context, r *run, s step) []string {
 	}
 	var notes []string
 	for _, p := range s.givenFlags() {
-		varied, _, err := r.bound(s.generator, s.served).Render(ctx, s.generator.Varied(s.values, p))
+		varied, _, err := r.bound(s.spec, s.served).Render(ctx, s.generator.Varied(s.values, p))
 		if err != nil {
 			continue // the template takes no other value, so there is nothing to compare with
 		}

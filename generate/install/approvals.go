@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"petgen/internal/kind"
 	"petgen/plan"
 	"petgen/plan/host"
 	"petgen/plan/opencode"
@@ -22,11 +23,17 @@ type pending struct {
 	keys     []string
 }
 
-// approvals returns those that the hosts still want for the steps' servers and hooks, each step once.
+// approvals returns those that the hosts still want for the steps' items, each step once.
 func (r *run) approvals(steps []step) []Approval {
 	var all []pending
+	asked := map[[3]string]bool{}
 	for _, s := range steps {
 		for _, p := range s.View.Pieces() {
+			question := [3]string{p.Host, kindOf(p), p.Key}
+			if asked[question] || kindOf(p) == "" {
+				continue
+			}
+			asked[question] = true
 			for _, wanted := range r.approvalsFor(p) {
 				i := slices.IndexFunc(all, func(known pending) bool { return known.host == p.Host && known.approval.IsSameStep(wanted) })
 				if i < 0 {
@@ -47,24 +54,35 @@ func (r *run) approvals(steps []step) []Approval {
 }
 
 func (r *run) approvalsFor(p plan.Piece) []host.Approval {
-	kind := map[string]string{host.AmongServers: "mcp", host.AmongHooks: "hook"}[p.Site.Among]
-	if kind == "" {
-		return nil
-	}
 	h, _ := host.Named(p.Host) // a piece's host exists
-	return r.start(h).Approvals(kind, p.Key, !r.Global)
+	return r.start(h).Approvals(kindOf(p), p.Key, !r.Global)
+}
+
+// kindOf returns the neutral kind that a piece serves, or "".
+func kindOf(p plan.Piece) string {
+	switch p.Site.Among {
+	case host.AmongServers:
+		return kind.OfServer
+	case host.AmongHooks:
+		return kind.OfHook
+	}
+	return p.Site.Role
 }
 
 // hiddenFiles names the files that some host stops reading because the run makes another.
-func (r *run) hiddenFiles(changes []plan.Change) []string {
+func (r *run) hiddenFiles(changes []plan.Change, steps []step) []string {
 	var notes []string
+	isNamed := func(h *host.Host) bool {
+		return slices.ContainsFunc(steps, func(s step) bool { return slices.Contains(s.Unit.Hosts, h.Name) })
+	}
 	for _, c := range changes {
 		if c.Before.Exists || slices.Equal(c.Hosts, []string{host.OpenCode}) && strings.HasPrefix(c.Path, opencode.Dir+"/") {
 			continue
 		}
 		for _, h := range host.All() {
 			for _, hidden := range h.HiddenBy(r.env, c.Path) {
-				if r.machine.Exists(resolve(r.scope.Root, hidden)) && r.isInUse(h) {
+				isNew := slices.ContainsFunc(changes, func(c plan.Change) bool { return c.Path == hidden && !c.Before.Exists })
+				if !isNew && r.machine.Exists(resolve(r.scope.Root, hidden)) && (isNamed(h) || r.isInUse(h)) {
 					notes = append(notes, fmt.Sprintf("with %s there, %s no longer reads your %s; move what you need from it", c.Path, h.Title, hidden))
 				}
 			}

@@ -102,6 +102,7 @@ type Outcome struct {
 	Findings  []plan.Finding // the disk as the call leaves it
 	Pieces    []plan.Piece   // what the unit is made of; left out under Recursive to save memory, except by Sync
 	Changes   []plan.Change  // the run's changes to the files that this unit edited
+	Coverage  []Coverage     // how each item fares on each host; left out like Pieces, and by Remove
 	Notes     []string
 	Updates   bool  // some of the unit was there before this install
 	Err       error // why this unit was not carried out

@@ -57,7 +57,7 @@ func (r *run) parametersToRecord(s step) plan.Values {
 		// A piece that is gone may have been the only one to give a parameter back.
 		others := slices.DeleteFunc(slices.Clone(s.record.Hosts), func(name string) bool { return s.covers == nil || slices.Contains(s.covers, name) })
 		remaining, _ := r.choose(others, required) // the recorded hosts were checked when their pieces were recalled
-		pieces, _ := r.bound(s.generator, remaining).Pieces(s.instance)
+		pieces, _ := r.bound(s.spec, remaining).Pieces(s.instance)
 		onDisk = r.view(s.generator.Name, s.instance, pieces).Installed()
 	}
 	stored := plan.Values{}

@@ -168,6 +168,13 @@ func recordPolicy(req request, unit lockfile.OwnUnit, from source.Source) policy
 	return p
 }
 
+// forRemainingHosts returns the policy by which a removal moves the pieces of the hosts that it leaves.
+func (p policy) forRemainingHosts() policy {
+	p.Goal = reconcile.Install
+	p.advisers = nil
+	return p
+}
+
 // inProject returns the policy for a unit as the project has it: with a record or none, and in petgen.jsonc or not.
 // isDeclared also holds for a unit that the command is to save.
 func (p policy) inProject(req request, record lockfile.OwnUnit, isDeclared bool) policy {

@@ -37,11 +37,11 @@ func (in *Installer) Preview(ctx context.Context, options Options, unit Unit) (p
 	if err == nil {
 		err = r.preview(ctx, &out)
 	}
-	return slices.DeleteFunc(out.pieces, func(p plan.Piece) bool { return p.Retired }), out.notes, err
+	return slices.DeleteFunc(out.pieces, func(p plan.Piece) bool { return p.Retired }), append(out.notes, summarize(out.coverage)...), err
 }
 
 func (r *run) preview(ctx context.Context, out *rendering) error {
-	bound := r.bound(out.generator, out.hosts)
+	bound := r.bound(out.spec, out.hosts)
 	// A placeholder does for anything else, but a workspace was looked for and not found.
 	if err := bound.Missing(ctx, out.values, generate.Workspace); err != nil {
 		return err
@@ -60,5 +60,5 @@ func (r *run) preview(ctx context.Context, out *rendering) error {
 			return err
 		}
 	}
-	return out.take(all)
+	return out.take(all, out.hosts)
 }

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"petgen/generate"
+	"petgen/internal/kind"
 	"petgen/internal/lockfile"
 	"petgen/internal/reconcile"
 	"petgen/plan"
@@ -25,11 +26,19 @@ type rendering struct {
 
 	installed, values plan.Values
 	pieces            []plan.Piece
+	coverage          []Coverage
 	notes             []string
 }
 
-func (r *run) bound(g *generate.Generator, hosts []chosen) generate.Bound {
-	return g.For(r.target(hosts))
+// bound returns a unit's generator for some of its hosts. Those that the run is not about bear on the places all the same.
+func (r *run) bound(s spec, hosts []chosen) generate.Bound {
+	target := r.target(hosts)
+	for _, name := range s.record.Hosts {
+		if h, err := host.Named(name); err == nil && s.covers != nil && !slices.Contains(s.covers, name) {
+			target.Beside = append(target.Beside, h)
+		}
+	}
+	return s.generator.For(target)
 }
 
 // render leaves the pieces without content where a command can do without.
@@ -42,7 +51,7 @@ func (r *run) render(ctx context.Context, s spec) (rendering, error) {
 		return out, fmt.Errorf("%s is installed from %s, and this one is from %s; --force replaces it", s.key(), s.record.Source, s.source.Locked)
 	}
 	if len(s.generator.Parameters) > 0 {
-		out.pieces, _ = r.bound(s.generator, s.hosts).Pieces(s.instance)
+		out.pieces, _ = r.bound(s, s.hosts).Pieces(s.instance)
 		out.installed = s.installedValues(r.view(s.generator.Name, s.instance, out.pieces).Installed())
 	}
 	err := r.renderContent(ctx, &out)
@@ -57,7 +66,7 @@ func (r *run) render(ctx context.Context, s spec) (rendering, error) {
 	case s.policy.Goal == reconcile.Install:
 		return out, r.missingValue(ctx, out)
 	}
-	out.pieces, _ = r.bound(s.generator, s.hosts).Pieces(s.instance)
+	out.pieces, _ = r.bound(s, s.hosts).Pieces(s.instance)
 	return out, nil
 }
 
@@ -72,14 +81,27 @@ func (r *run) renderContent(ctx context.Context, out *rendering) error {
 	if out.policy.Goal != reconcile.Remove {
 		out.notes = notes
 	}
-	all, err := r.bound(out.generator, out.hosts).Place(ctx, values)
+	if err := r.place(ctx, out, out.hosts); err != nil || len(out.served)+len(out.lacking) == len(out.hosts) {
+		return err
+	}
+	// A host was skipped, and the places of the others must not count on its files.
+	skipped := slices.DeleteFunc(out.coverage, func(c Coverage) bool { return slices.Contains(namesOf(out.served), c.Host) })
+	lacking := out.lacking
+	err = r.place(ctx, out, out.served)
+	out.coverage = append(out.coverage, skipped...)
+	out.lacking = lacking
+	return err
+}
+
+func (r *run) place(ctx context.Context, out *rendering, hosts []chosen) error {
+	all, err := r.bound(out.spec, hosts).Place(ctx, out.values)
 	if err != nil {
 		return err
 	}
 	if out.policy.Goal == reconcile.Install {
 		r.leaveOutClashes(all)
 	}
-	return out.take(all)
+	return out.take(all, hosts)
 }
 
 // leaveOutClashes finds the servers that a host would merge with a global namesake, and then not start.
@@ -98,50 +120,39 @@ func (r *run) leaveOutClashes(all []generate.Placed) {
 }
 
 // take keeps the pieces of the hosts that the unit can serve. A required host that it cannot serve stops it.
-func (out *rendering) take(all []generate.Placed) error {
-	var served []chosen
-	var pieces []plan.Piece
-	for _, h := range out.hosts {
+func (out *rendering) take(all []generate.Placed, hosts []chosen) error {
+	out.served, out.pieces, out.coverage, out.lacking = nil, nil, nil, nil
+	for _, h := range hosts {
 		got := gather(all, h.Name)
 		isNew := !slices.Contains(out.record.Hosts, h.Name)
+		isRefused := got.refusal != nil && out.policy.checksHosts
 		switch {
-		case !out.policy.checksHosts:
-			served = append(served, h)
-		case got.refusal != nil && h.need != optional:
+		case isRefused && h.need != optional:
 			return unsuited{usageError("%s", got.refusal)}
-		case got.refusal != nil:
-			out.notes = append(out.notes, fmt.Sprintf("skipped %s: %s", h.Name, got.refusal))
-			continue
-		case got.getsSomething():
-			out.notes = slices.Concat(out.notes, got.skips, got.limits)
-			served = append(served, h)
+		case isRefused:
+			got.leaveOutAll()
+		case got.getsSomething() || !out.policy.checksHosts:
+			out.served = append(out.served, h)
+			out.pieces = append(out.pieces, got.pieces...)
 		case h.need == required && isNew:
-			return unsuited{usageError("%s", strings.Join(slices.Concat([]string{h.Title + " would get nothing of " + out.key()}, got.lacks), "; "))}
+			return unsuited{usageError("%s", strings.Join(slices.Concat([]string{h.Title + " would get nothing of " + out.key()}, reasonsOf(got.coverage)), "; "))}
 		default:
 			out.lacking = append(out.lacking, h.Name)
-			for _, lack := range got.lacks {
-				out.notes = append(out.notes, fmt.Sprintf("skipped %s: %s", h.Name, lack))
-			}
-			continue
 		}
-		pieces = append(pieces, got.pieces...)
+		out.coverage = append(out.coverage, got.coverage...)
 	}
-	if served == nil && out.policy.checksHosts && out.record.Generator == "" {
-		return usageError("no host is left that takes anything of %s; %s", out.key(), strings.Join(append(out.notes, "name one with --host"), "; "))
+	if out.served == nil && out.policy.checksHosts && out.record.Generator == "" {
+		reasons := slices.Concat(out.notes, reasonsOf(out.coverage), []string{"name one with --host"})
+		return usageError("no host is left that takes anything of %s; %s", out.key(), strings.Join(reasons, "; "))
 	}
-	out.served = served
-	out.pieces = pieces
-	out.notes = distinct(out.notes)
 	return nil
 }
 
 // share is what one host gets of a unit, and what it does not.
 type share struct {
-	pieces  []plan.Piece
-	refusal error // why it cannot express one of the values
-	lacks   []string
-	skips   []string // the lacks, each with its entry
-	limits  []string
+	pieces   []plan.Piece
+	coverage []Coverage
+	refusal  error // why it cannot express one of the servers
 }
 
 func gather(all []generate.Placed, name string) share {
@@ -151,13 +162,10 @@ func gather(all []generate.Placed, name string) share {
 			continue
 		}
 		got.pieces = append(got.pieces, placed.Pieces...)
-		got.limits = append(got.limits, placed.Limits...)
-		switch {
-		case placed.LeftOut == nil:
-		case isLack(placed.LeftOut):
-			got.lacks = distinct(append(got.lacks, placed.LeftOut.Error()))
-			got.skips = append(got.skips, fmt.Sprintf("skipped %s for %s: %s", placed.Entry, name, placed.LeftOut))
-		default:
+		if placed.Kind != "" {
+			got.coverage = append(got.coverage, coverageOf(placed))
+		}
+		if placed.Kind == kind.OfServer && placed.LeftOut != nil && !isLack(placed.LeftOut) {
 			got.refusal = placed.LeftOut
 		}
 	}
@@ -166,6 +174,14 @@ func gather(all []generate.Placed, name string) share {
 
 func (s share) getsSomething() bool {
 	return slices.ContainsFunc(s.pieces, func(p plan.Piece) bool { return !p.Retired })
+}
+
+// leaveOutAll is for a host that is skipped, since the unit's other items may need the server.
+func (s share) leaveOutAll() {
+	for i := range s.coverage {
+		s.coverage[i].Outcome = LeftOut
+		s.coverage[i].Reason = s.refusal.Error()
+	}
 }
 
 func isLack(err error) bool {
@@ -191,7 +207,7 @@ func (r *run) missingValue(ctx context.Context, out rendering) error {
 			withheld = p.Missing()
 		}
 	}
-	return cmp.Or(r.bound(out.generator, out.hosts).Missing(ctx, out.values), withheld)
+	return cmp.Or(r.bound(out.spec, out.hosts).Missing(ctx, out.values), withheld)
 }
 
 // wanted returns a rendering as it is to be reconciled.

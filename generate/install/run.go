@@ -147,7 +147,7 @@ func (r *run) refusal(ctx context.Context, s step) error {
 	if err := s.View.Err(); err != nil || s.Goal != reconcile.Install {
 		return err
 	}
-	if err := r.bound(s.generator, s.served).Refusal(ctx, s.values, s.installed, s.pieces); err != nil {
+	if err := r.bound(s.spec, s.served).Refusal(ctx, s.values, s.installed, s.pieces); err != nil {
 		return err
 	}
 	if name := s.View.Lacks(); name != "" {
@@ -169,7 +169,7 @@ func (r *run) carryOut(ctx context.Context, steps []step, result *Result) error 
 	if err := r.write(ctx, work, changes, result); err != nil {
 		return err
 	}
-	result.Notes = append(result.Notes, r.hiddenFiles(changes)...)
+	result.Notes = append(result.Notes, r.hiddenFiles(changes, steps)...)
 	if r.action != looking {
 		result.Notes = append(result.Notes, r.ledger.Forgotten...)
 	}
@@ -181,7 +181,7 @@ func (r *run) carryOut(ctx context.Context, steps []step, result *Result) error 
 		s.outcome.Notes = slices.Concat(s.View.Notes(), r.advise(ctx, s), s.outcome.Notes)
 		result.Notes = append(append(result.Notes, s.Notes...), r.disclosures(s)...)
 	}
-	result.Notes = distinct(result.Notes)
+	result.Notes = append(distinct(result.Notes), r.coverageNotes(steps)...)
 	if goals[r.action] == reconcile.Install && r.writes() {
 		result.Approvals = r.approvals(steps)
 	}
@@ -208,6 +208,7 @@ func (r *run) plan(ctx context.Context, steps []step) (fsguard.Work, []plan.Chan
 	work := fsguard.Work{Command: r.describe(steps), Keep: r.snapshot.TookUserText(), Finish: r.action == syncing}
 	if r.writes() {
 		work.Memory = r.memoryChange(memory)
+		work.Public = r.publicFiles(steps)
 	}
 	changes := r.shownChanges(r.snapshot.Changes())
 	for _, own := range []*plan.Change{teamChange, r.lockChange(lock)} {
@@ -239,6 +240,9 @@ func (r *run) conclude(s step) {
 	outcome := s.outcome
 	if !r.Recursive || r.action == syncing {
 		outcome.Pieces = append(slices.DeleteFunc(s.View.Pieces(), func(p plan.Piece) bool { return p.Retired }), s.Sources...)
+		if s.Goal != reconcile.Remove {
+			outcome.Coverage = s.coverage
+		}
 	}
 	for _, p := range s.Sources {
 		if !slices.ContainsFunc(outcome.Findings, func(f plan.Finding) bool { return f.Name == p.Name && f.Host == p.Host }) {

@@ -102,7 +102,7 @@ func (r *run) generatorOf(ctx context.Context, unit lockfile.OwnUnit, update boo
 	if update {
 		unit.Commit = ""
 	}
-	all, err := r.reader.Read(ctx, r.sourceOf(unit), unit.Commit)
+	all, err := r.reader.Read(ctx, r.readableSourceOf(unit), unit.Commit)
 	if err != nil {
 		return nil, err
 	}
@@ -112,6 +112,16 @@ func (r *run) generatorOf(ctx context.Context, unit lockfile.OwnUnit, update boo
 		}
 	}
 	return nil, fmt.Errorf("%s no longer holds it", unit.Source)
+}
+
+// readableSourceOf lets petgen.jsonc tell where a folder outside the project is, of which the lock has just the name.
+func (r *run) readableSourceOf(unit lockfile.OwnUnit) source.Source {
+	for i := 0; r.team.File != nil && unit.Declared && i < len(r.team.Generators); i++ {
+		if declared := r.sourceOfUse(r.team.Generators[i]); declared.Folder != "" && declared.Is(r.sourceOf(unit)) {
+			return declared
+		}
+	}
+	return r.sourceOf(unit)
 }
 
 // skillCopies returns the real folders of the skills that petgen copied from a source that is still there.

@@ -3,10 +3,12 @@ package install
 import (
 	"context"
 	"maps"
+	"reflect"
 	"slices"
 
 	"petgen/generate"
 	"petgen/internal/lockfile"
+	"petgen/internal/reconcile"
 	"petgen/internal/source"
 	"petgen/internal/text"
 	"petgen/plan"
@@ -40,7 +42,7 @@ func (r *run) specs(ctx context.Context, asked []order) ([]spec, error) {
 	}
 	var specs []spec
 	for _, o := range r.withoutUnpicked(orders) {
-		own, err := r.specsOf(o)
+		own, err := r.specsOf(ctx, o)
 		if err != nil {
 			return nil, atDeclaration(o.declaredAt, err)
 		}
@@ -85,7 +87,7 @@ func (r *run) withoutUnpicked(orders []order) []order {
 	return orders
 }
 
-func (r *run) specsOf(o order) ([]spec, error) {
+func (r *run) specsOf(ctx context.Context, o order) ([]spec, error) {
 	instances, err := r.instances(o)
 	if err != nil {
 		return nil, err
@@ -110,9 +112,30 @@ func (r *run) specsOf(o order) ([]spec, error) {
 		if err != nil {
 			return nil, err
 		}
-		specs = append(specs, s)
+		specs = append(specs, r.withMovedPlaces(ctx, s))
 	}
 	return specs, nil
+}
+
+// withMovedPlaces turns the removal of some hosts into an install for the others, if those were served by the files that go.
+func (r *run) withMovedPlaces(ctx context.Context, s spec) spec {
+	others := slices.DeleteFunc(slices.Clone(s.record.Hosts), func(name string) bool { return s.covers == nil || slices.Contains(s.covers, name) })
+	if s.policy.Goal != reconcile.Remove || s.policy.KeepsRecorded || len(others) == 0 || len(others) == len(s.record.Hosts) {
+		return s
+	}
+	moved := s
+	moved.hosts, _ = r.choose(others, optional) // the recorded hosts are checked when their pieces are recalled
+	moved.covers = nil
+	moved.policy = s.policy.forRemainingHosts()
+	before := moved
+	before.covers = others
+	now, err := r.render(ctx, moved)
+	then, _ := r.render(ctx, before)
+	isSamePlace := func(a, b plan.Piece) bool { return a.Retired == b.Retired && reflect.DeepEqual(a.Site, b.Site) }
+	if err != nil || slices.EqualFunc(now.pieces, then.pieces, isSamePlace) {
+		return s
+	}
+	return moved
 }
 
 // inOpenCode is the view in which a unit is found without a record. It is empty for one that cannot be.

@@ -5,11 +5,14 @@ import (
 	"context"
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 
 	"petgen/fsguard"
 	"petgen/generate"
+	"petgen/internal/filetype"
+	"petgen/internal/kind"
 	"petgen/internal/machine"
 	"petgen/internal/reconcile"
 	"petgen/internal/source"
@@ -44,6 +47,7 @@ func (in *Installer) newWorkspace(scope opencode.Scope, spans bool) *workspace {
 	w := &workspace{machine: m, scope: scope, env: m.HostEnv(scope), store: store{dir: scope.Root}, names: in.sourceScope(scope)}
 	w.detected = sync.OnceValue(func() []*host.Host { return detect(m, scope, m.Exists) })
 	w.followed = map[string]string{}
+	w.starts = map[*host.Host]host.Start{}
 	if scope.Global && spans {
 		w.store = in.stateStore()
 	}
@@ -83,10 +87,26 @@ func (w *workspace) read(name string) plan.File {
 			file.Link = isLink
 		}
 	}
+	if _, mayFollow := w.followed[name]; mayFollow {
+		err = cmp.Or(w.linkAsText(name, file, err), err)
+	}
 	if err != nil {
 		return plan.File{Err: err}
 	}
 	return plan.File{Exists: file.Exists, Text: file.Text, Link: file.Link, Real: file.Real, Fixed: file.Fixed, Executable: file.Executable}
+}
+
+// linkAsText returns an error for a path at or below a link that git checked out as a file with its target in it.
+func (w *workspace) linkAsText(name string, file fsguard.File, err error) error {
+	at := name
+	for err != nil && path.Dir(at) != "." {
+		at = path.Dir(at)
+		file, err = w.guard.Read(at)
+	}
+	if !file.Exists || !filetype.LooksLikeLink(file.Text) || !w.machine.Exists(resolve(w.scope.Root, path.Join(path.Dir(at), file.Text))) {
+		return nil
+	}
+	return filetype.LinkAsText(at, file.Text)
 }
 
 func isMarkdown(name string) bool {
@@ -94,11 +114,13 @@ func isMarkdown(name string) bool {
 	return extension == ".md" || extension == ".mdc" || extension == ".markdown"
 }
 
-// admit lets the files of instructions, skills and commands lie behind a link that stays inside the project.
+var linkedRoles = []string{kind.OfInstructions, kind.OfSkill, kind.OfCommand, kind.OfSubagent}
+
+// admit lets the files of instructions, skills, commands and subagents lie behind a link that stays inside the project.
 // Teams link such folders between their agents, and no config is among them.
 func (w *workspace) admit(pieces ...plan.Piece) {
 	for _, p := range pieces {
-		if p.Site.Role == "" || p.InConfig() || w.scope.Global {
+		if !slices.Contains(linkedRoles, p.Site.Role) || p.InConfig() || w.scope.Global {
 			continue
 		}
 		if _, known := w.followed[p.Path()]; !known {
@@ -152,7 +174,7 @@ func (w *workspace) choose(names []string, how need) ([]chosen, error) {
 }
 
 func (w *workspace) target(hosts []chosen) generate.Target {
-	target := generate.Target{Scope: w.scope, Env: w.env}
+	target := generate.Target{Scope: w.scope, Env: w.env, Start: w.start}
 	for _, h := range hosts {
 		w.include(h.Host)
 		target.Hosts = append(target.Hosts, h.Host)

@@ -104,3 +104,16 @@ func (w *workspace) linkedFolders() []string {
 	}
 	return folders
 }
+
+// publicFiles returns those that an agent must be able to read when it runs as another user. None of them can hold a secret.
+func (r *run) publicFiles(steps []step) []string {
+	var files []string
+	for _, s := range steps {
+		for _, p := range s.pieces {
+			if p.Kind == plan.WholeFile && p.Site.Role != "" {
+				files = append(files, r.shown(p.Path()))
+			}
+		}
+	}
+	return files
+}

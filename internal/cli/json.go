@@ -40,6 +40,7 @@ type rootJSON struct {
 	Status    plan.Status    `json:"status,omitempty"`
 	Entries   []entryJSON    `json:"entries,omitzero"`
 	Units     []unitJSON     `json:"units,omitzero"`
+	Coverage  []coverageJSON `json:"coverage,omitempty"`
 	Changes   []changeJSON   `json:"changes,omitzero"`
 	Written   *bool          `json:"written,omitempty"`
 	Backup    string         `json:"backup,omitempty"`
@@ -66,6 +67,15 @@ type unitJSON struct {
 	Hosts     []string    `json:"hosts"`
 	Status    plan.Status `json:"status"`
 	Entries   []entryJSON `json:"entries"`
+}
+
+type coverageJSON struct {
+	Unit    string `json:"unit"`
+	Kind    string `json:"kind"`
+	Name    string `json:"name"`
+	Host    string `json:"host"`
+	Outcome string `json:"outcome"`
+	Reason  string `json:"reason"`
 }
 
 type changeJSON struct {

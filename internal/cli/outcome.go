@@ -53,6 +53,9 @@ func (v outcomeView) json() rootJSON {
 		}
 		root.Entries = append(root.Entries, entries...)
 		root.Notes = append(root.Notes, unit.Notes...)
+		for _, c := range unit.Coverage {
+			root.Coverage = append(root.Coverage, coverageJSON{unit.Name(), c.Kind, c.Name, c.Host, c.Outcome, c.Reason})
+		}
 		if v.isAboutAll() {
 			root.Units = append(root.Units, unitJSON{unit.Generator, unit.Instance, unit.Hosts, unit.Status(), entries})
 		}

@@ -45,6 +45,9 @@ func Parse(content string) Document {
 	if !strict {
 		fields = looseFields(lines[1:end])
 	}
+	if !strict && fields == nil {
+		return Document{Body: normal} // the fences are two rules in the text
+	}
 	padded := lines[0] != fence+"\n" || strings.TrimSuffix(lines[end], "\n") != fence
 	return Document{
 		Body:   strings.Join(lines[end+1:], ""),

@@ -1,34 +1,188 @@
 package kind
 
 import (
+	"cmp"
+	"errors"
+	"maps"
 	"path"
+	"regexp"
+	"slices"
 	"strings"
+	"sync"
 
 	"petgen/internal/frontmatter"
+	"petgen/plan/host"
 	"petgen/plan/jsonc"
 	"petgen/plan/toml"
 )
 
 // Command is a slash command, in Markdown.
-type Command struct{ Name, Text string }
-
-func (c Command) place(p *placing) {
-	file, err := p.Host.Command(p.Env, c.Name)
-	p.need(err)
-	content := c.Text
-	if path.Ext(file) == ".toml" {
-		content, p.LeftOut = commandAsTOML(frontmatter.Parse(c.Text))
-	}
-	p.addFile("command", file, content)
+type Command struct {
+	Name, Text string
+	// ForOneHost means that it was written for the host that gets it, so that whatever that host runs in it is meant.
+	ForOneHost bool
 }
 
-// commandAsTOML returns the form with a prompt and {{args}}.
+// Label implements Item.
+func (c Command) Label() Label { return Label{OfCommand, c.Name} }
+
+var (
+	// shellLine matches what Claude Code runs. The command is in its second or third group.
+	shellLine        = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("(^|\\s)!`([^`]+)`|(?s:```!\\s*\n(.*?)\n?```)") })
+	numberedArgument = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\$(\d|ARGUMENTS\[)`) })
+)
+
+// ShellLines returns the commands that Claude Code runs when it takes a command's or a skill's text.
+func ShellLines(text string) []string {
+	var commands []string
+	if !strings.Contains(text, "!`") && !strings.Contains(text, "```!") {
+		return nil
+	}
+	for _, found := range shellLine().FindAllStringSubmatch(text, -1) {
+		commands = append(commands, found[2]+found[3])
+	}
+	return commands
+}
+
+func (c Command) placeOn(h *host.Host, e host.Env) string {
+	file, err := h.Command(e, c.Name)
+	if err != nil {
+		return withName(h.Forms().Commands.Skill.In(e.Global), c.Name)
+	}
+	return file
+}
+
+func (c Command) place(p *placing) {
+	if c.placeOn(p.Host, p.Env) == "" {
+		p.need(p.Host.Lacks(p.Env, "commands"))
+		return
+	}
+	doc := frontmatter.Parse(c.Text)
+	text := c.Text
+	if doc.Loose || doc.Has("argument-hint") && !doc.IsText("argument-hint") {
+		doc = withTextField(doc, "argument-hint")
+		text = doc.String()
+	}
+	reach := p.reachOf(OfCommand, func(h *host.Host) string { return c.placeOn(h, p.Env) })
+	if text != c.Text {
+		reach.original = ""
+	}
+	owner, doubles := p.provider(reach)
+	p.limitByDoubles(doubles, "")
+	c.limitByHost(p, doc.Body)
+	if owner == nil {
+		return
+	}
+	place := c.placeOn(owner, p.Env)
+	if owner.Forms().Commands.AsWritten {
+		p.addFile(OfCommand, place, text)
+		return
+	}
+	translated := withoutClaudesFields(doc)
+	translated.Body = c.bodyFor(p, doc.Body)
+	switch {
+	case p.forms.Commands.Skill.In(p.Env.Global) != "":
+		c.placeSkill(p, place, translated)
+	case path.Ext(place) == ".toml":
+		content, err := commandAsTOML(translated)
+		p.LeftOut = cmp.Or(p.LeftOut, err)
+		p.addFile(OfCommand, place, content)
+	case translated.String() == doc.String():
+		p.addFile(OfCommand, place, text)
+	default:
+		p.addFile(OfCommand, place, translated.String())
+	}
+}
+
+// withTextField makes a field a string, where YAML would take it for a list or a number.
+func withTextField(doc frontmatter.Document, key string) frontmatter.Document {
+	if !doc.Has(key) || doc.IsText(key) {
+		return doc
+	}
+	return doc.WithText(key, doc.Text(key))
+}
+
+// withoutClaudesFields drops those that name a model or an agent which another host would look for in vain.
+func withoutClaudesFields(doc frontmatter.Document) frontmatter.Document {
+	if !strings.Contains(doc.Text("model"), "/") {
+		doc = doc.Without("model")
+	}
+	if doc.Has("context") {
+		doc = doc.Without("context", "agent")
+	}
+	return doc
+}
+
+func (c Command) limitByHost(p *placing, body string) {
+	form := p.forms.Commands
+	if form.AsWritten || c.ForOneHost {
+		return
+	}
+	if form.Shell == "" && ShellLines(body) != nil {
+		p.limit("the agent does not run its !`command` lines, so the model gets them as text")
+	}
+	switch {
+	case form.Arguments == "" && (strings.Contains(body, "$ARGUMENTS") || numberedArgument().MatchString(body)):
+		p.limit("$ARGUMENTS and $1 are not filled in; the model gets what you type beside the text")
+	case !form.Numbered && numberedArgument().MatchString(body):
+		p.limit("$1 and its like stay, and are not filled in as on Claude Code")
+	}
+}
+
+var errWouldRun = errors.New("the agent would run or read something in its text that Claude Code leaves alone, such as !{ or @{ or a ! before a backtick")
+
+// bodyFor respells the arguments and the shell lines, and leaves the command out if the host would run anything else in it.
+func (c Command) bodyFor(p *placing, body string) string {
+	form := p.forms.Commands
+	if form.Shell != "" {
+		runs := regexp.MustCompile(form.Runs)
+		if !c.ForOneHost && runs.MatchString(shellLine().ReplaceAllString(body, "$1")) {
+			p.LeftOut = errWouldRun
+		}
+		body = shellLine().ReplaceAllStringFunc(body, func(found string) string {
+			parts := shellLine().FindStringSubmatch(found)
+			command := parts[2] + parts[3]
+			if !fitsInside(form.Shell, command) {
+				p.LeftOut = errors.New("one of its !`command` lines cannot be spelled for the agent")
+			}
+			return parts[1] + strings.Replace(form.Shell, "<command>", command, 1)
+		})
+	}
+	return strings.ReplaceAll(body, "$ARGUMENTS", cmp.Or(form.Arguments, "$ARGUMENTS"))
+}
+
+// fitsInside reports whether a command would end where a host's spelling does, and no earlier.
+func fitsInside(spelling, command string) bool {
+	if !strings.HasSuffix(spelling, "}") {
+		return !strings.Contains(command, spelling[len(spelling)-1:])
+	}
+	depth := 0
+	for i := 0; i < len(command) && depth >= 0; i++ {
+		depth += strings.Count(command[i:i+1], "{") - strings.Count(command[i:i+1], "}")
+	}
+	return depth == 0
+}
+
+// placeSkill writes the skill that only the user starts.
+func (c Command) placeSkill(p *placing, folder string, doc frontmatter.Document) {
+	skill := frontmatter.Document{Body: doc.Body}.WithText("name", c.Name)
+	skill = skill.WithText("description", cmp.Or(strings.TrimSpace(doc.Text("description")), firstLine(doc.Body), c.Name))
+	if doc.Has("argument-hint") {
+		skill = skill.WithText("argument-hint", doc.Text("argument-hint"))
+	}
+	skill = skill.WithWords("disable-model-invocation", "true")
+	p.Dropped = flawFor(p.forms.Skills.Drops, skill, c.Name)
+	p.addFile(OfCommand, path.Join(folder, SkillFile), skill.String())
+	for _, file := range slices.Sorted(maps.Keys(p.forms.Commands.Beside)) {
+		p.addFile(OfCommand, path.Join(folder, file), p.forms.Commands.Beside[file])
+	}
+}
+
 func commandAsTOML(doc frontmatter.Document) (string, error) {
-	prompt := strings.ReplaceAll(strings.TrimLeft(doc.Body, "\n"), "$ARGUMENTS", "{{args}}")
 	command := jsonc.NewObject()
 	if description := doc.Text("description"); description != "" {
 		command.Children = append(command.Children, jsonc.NewString(description).Named("description"))
 	}
-	command.Children = append(command.Children, jsonc.NewString(prompt).Named("prompt"))
+	command.Children = append(command.Children, jsonc.NewString(strings.TrimLeft(doc.Body, "\n")).Named("prompt"))
 	return toml.Print(command)
 }

@@ -1,40 +1,131 @@
 package kind
 
 import (
+	"errors"
+	"maps"
+	"slices"
+
 	"petgen/plan"
 	"petgen/plan/jsonc"
 )
 
-// NativeHook is a script that a host runs as it is, at one of its own events or before a shell command.
-type NativeHook struct {
-	Event string
-	Local bool
-	// Script has the file's name for its Path. Without an Interpreter it runs by its #! line.
-	Script      File
+// BeforeShell is the one neutral event whose script gets its host's own input.
+const BeforeShell = "before-shell"
+
+// claudesEvents gives Claude Code's name for each neutral event.
+var claudesEvents = map[string]string{
+	"session-start": "SessionStart", "prompt": "UserPromptSubmit", "before-tool": "PreToolUse", "after-tool": "PostToolUse", "stop": "Stop",
+}
+
+// Events lists the neutral ones of a Hook.
+func Events() []string { return slices.Sorted(maps.Keys(claudesEvents)) }
+
+// EventOf returns the neutral name of one of Claude Code's events, or else that event itself.
+func EventOf(claudes string) string {
+	for neutral, name := range claudesEvents {
+		if name == claudes {
+			return neutral
+		}
+	}
+	return claudes
+}
+
+// Hook is a command that was written for Claude Code, and that the adapter runs unchanged on any host.
+type Hook struct {
+	// Name is safe as a file's, and differs from that of any other hook.
+	Name string
+	// Event is a neutral one, or else one that only Claude Code has.
+	Event   string
+	Matcher string
+	Timeout float64 // in seconds, or 0
+	Local   bool
+
+	// Either a Command is run by bash, or a Script is copied and run.
+	Command string
+	Script  *Script
+	// Package names the plugin whose root and data folder the command gets.
+	Package string
+	// Extras are the further members of Claude Code's handler. With a "type", it runs no command and they are all of it.
+	Extras []*jsonc.Node
+}
+
+// Script is a file that a hook runs. Its Path is just a name. Without an Interpreter it runs by its #! line.
+type Script struct {
+	File
 	Interpreter string
 	Stamped     bool
 }
 
-func (h NativeHook) place(p *placing) {
-	site, err := p.Host.Hook(p.Env, h.Event, h.Local)
-	p.need(err)
-	script := p.Host.Script(p.Env, h.Script.Path)
-	handler, err := p.Host.Handler(p.Env, h.Event, script, h.Interpreter)
-	p.need(err)
-	p.add(site, &plan.Content{Value: handler})
-	file := p.add(plan.Site{Kind: plan.WholeFile, File: script, Stamped: h.Stamped}, &plan.Content{Text: h.Script.Content})
-	file.Executable = h.Script.Executable || h.Interpreter == ""
+func (s Script) addAt(p *placing, file string) {
+	piece := p.add(plan.Site{Kind: plan.WholeFile, Role: OfHook, File: file, Stamped: s.Stamped}, &plan.Content{Text: s.Content})
+	piece.Executable = s.Executable || s.Interpreter == ""
 }
 
-// Handler is a hook in one host's own JSON.
-type Handler struct {
-	Event string
-	Local bool
-	Value *jsonc.Node
+// Label implements Item.
+func (h Hook) Label() Label { return Label{OfHook, h.Name} }
+
+func (h Hook) extra(key string) *jsonc.Node { return jsonc.NewObject(h.Extras...).Get(key) }
+
+// onlyForClaude says why no other host can run the hook, or returns nil.
+func (h Hook) onlyForClaude() error {
+	switch {
+	case claudesEvents[h.Event] == "":
+		return errors.New("only Claude Code has its event")
+	case h.extra("type") != nil:
+		return errors.New("only Claude Code has hooks that are no commands")
+	case h.extra("if") != nil || h.extra("asyncRewake") != nil:
+		return errors.New(`only Claude Code has "if" and "asyncRewake"`)
+	}
+	return nil
 }
 
-func (h Handler) place(p *placing) {
-	site, err := p.Host.Hook(p.Env, h.Event, h.Local)
-	p.need(err)
-	p.add(site, &plan.Content{Value: h.Value})
+func (h Hook) place(p *placing) {
+	form := p.forms.Hooks
+	if form.Dialect == "" {
+		p.need(p.Host.Lacks(p.Env, "hooks"))
+		return
+	}
+	if limit := form.RunsOriginals.In(p.Env.Global); limit != "" && p.Original != "" {
+		h.placeBesideOriginal(p, limit)
+		return
+	}
+	if err := h.onlyForClaude(); err != nil && !form.AsWritten {
+		p.LeftOut = err
+		return
+	}
+	if limit := form.Limits[h.Event]; limit != "" {
+		p.limit("%s", limit)
+	}
+	if h.extra("type") != nil {
+		p.addHandler(h, jsonc.NewObject(h.Extras...))
+		return
+	}
+	def := definition{Event: claudesEvents[h.Event], Matcher: h.Matcher, Timeout: h.Timeout, Command: h.Command, Package: h.Package}
+	if h.onlyForClaude() != nil {
+		def = definition{Input: untouched, Timeout: h.Timeout, Command: h.Command, Package: h.Package}
+	}
+	if shell := h.extra("shell"); shell != nil {
+		def.Shell = shell.Text
+	}
+	if h.Script == nil {
+		p.addAdapted(h, def)
+		return
+	}
+	file := p.sharedPath("hooks/" + h.Script.Path)
+	if p.Unlike != nil {
+		file = p.sharedPath("hooks/" + form.Dialect + "/" + h.Script.Path) // its template gives each host another text
+	}
+	p.addAdapted(h, def.running(p, *h.Script, file))
+	h.Script.addAt(p, file)
+}
+
+// placeBesideOriginal is for a host that runs Claude Code's own settings. A second copy would run the hook twice.
+func (h Hook) placeBesideOriginal(p *placing, limit string) {
+	p.limit("%s", limit)
+	if p.forms.Hooks.SuppliesPaths && (h.Event == "before-tool" || h.Event == "after-tool") {
+		p.addAdapted(Hook{Name: "file-paths", Event: "before-tool"}, definition{Event: "PreToolUse", Input: pathsOnly})
+		for i := range p.Pieces {
+			p.Pieces[i].Name = "file-paths" // one for all of them
+		}
+	}
 }

@@ -1,29 +1,55 @@
 // Package kind turns an item, which is the same for every host, into its pieces on one host. Each kind of item has one file.
 //
-// It is pure, and knows a host only through that host's data.
+// The neutral form of an item is Claude Code's own. The package is pure, and knows a host only through that host's data.
 package kind
 
 import (
 	"cmp"
+	"fmt"
+	"slices"
+	"strings"
 
+	"petgen/internal/hostdata"
 	"petgen/plan"
 	"petgen/plan/host"
 	"petgen/plan/opencode"
 )
 
+// The neutral kinds. Each is also the plan.Site.Role of its files.
+const (
+	OfServer       = "mcp"
+	OfInstructions = "instructions"
+	OfSkill        = "skill"
+	OfCommand      = "command"
+	OfSubagent     = "subagent"
+	OfHook         = "hook"
+	OfPackage      = "package"
+)
+
 // Item is one thing that a unit gives its hosts. One that still lacks its content tells where its pieces would be.
 type Item interface {
+	Label() Label
 	place(p *placing)
 }
+
+// Label says which item something is about.
+type Label struct{ Kind, Name string }
 
 // Target is one of a unit's hosts, in some scope.
 type Target struct {
 	Scope opencode.Scope
 	Env   host.Env
 	Host  *host.Host
+
+	// Peers are all the unit's hosts that get this very item, the Host among them. Unlike are those that get another text for it.
+	Peers, Unlike []*host.Host
+	// Original is the file or folder in which Claude Code has the item, where that is its source.
+	Original string
+	// Start returns a host as it sees the user's own files.
+	Start func(*host.Host) host.Start
 }
 
-// Placement is how an item fares on a host.
+// Placement is how an item fares on a host. With neither pieces nor a reason, the host reads the Original.
 type Placement struct {
 	Pieces []plan.Piece
 	// Limits says in what ways the item does less here than its author meant.
@@ -31,11 +57,13 @@ type Placement struct {
 	// LeftOut says why the host does not get the item. It is a *host.Lack if there is no place for its kind.
 	// Otherwise the host cannot express this one, and the Pieces are retired, since an earlier version may stand there.
 	LeftOut error
+	// Dropped says why the host will not load the item, though its pieces are written.
+	Dropped string
 }
 
 // Place returns an item's pieces on a host.
 func Place(item Item, on Target) Placement {
-	p := &placing{Target: on}
+	p := &placing{Target: on, forms: on.Host.Forms()}
 	item.place(p)
 	if p.noPlace != nil {
 		return Placement{LeftOut: p.noPlace}
@@ -54,6 +82,7 @@ func Place(item Item, on Target) Placement {
 type placing struct {
 	Target
 	Placement
+	forms   *hostdata.Kinds
 	noPlace error
 }
 
@@ -73,9 +102,45 @@ func (p *placing) addFile(role, file, content string) *plan.Piece {
 	return p.add(plan.Site{Kind: plan.WholeFile, Role: role, File: file}, &plan.Content{Text: content})
 }
 
+// limit takes a reason that names no host, so that hosts with the same one can share a line.
+func (p *placing) limit(format string, args ...any) {
+	if reason := fmt.Sprintf(format, args...); !slices.Contains(p.Limits, reason) {
+		p.Limits = append(p.Limits, reason)
+	}
+}
+
 // leaveOut tells of files that did not come along with an item.
 func (p *placing) leaveOut(files []string) {
 	for _, file := range files {
-		p.Limits = append(p.Limits, "left out "+file)
+		p.limit("left out %s", file)
 	}
+}
+
+// sharedPath returns a site's file in the folder that no host scans, and that all of them can reach.
+func (p *placing) sharedPath(inside string) string {
+	if p.Env.Global {
+		return "{shared}/" + inside
+	}
+	return ".agents/" + inside
+}
+
+// pathFor returns how a text names a site's file: from the project's root or, globally, in full.
+func (p *placing) pathFor(file string) string {
+	piece, err := p.Host.Piece(p.Env, plan.Site{Kind: plan.WholeFile, File: file})
+	p.need(err)
+	if err != nil {
+		return ""
+	}
+	return piece.Path()
+}
+
+func withName(place, name string) string { return strings.ReplaceAll(place, "<name>", name) }
+
+// Noun returns what people call some number of items of a kind.
+func Noun(kind string, count int) string {
+	noun := cmp.Or(map[string]string{OfServer: "server", OfInstructions: "rule"}[kind], kind)
+	if count == 1 {
+		return noun
+	}
+	return noun + "s"
 }

@@ -27,6 +27,9 @@ type Value struct {
 	Node   *jsonc.Node
 }
 
+// Label implements Item.
+func (v Value) Label() Label { return Label{string(v.Kind), v.Key} }
+
 func (v Value) place(p *placing) {
 	site := plan.Site{Kind: v.Kind, In: v.In, Key: v.Key}
 	switch {
@@ -46,6 +49,9 @@ type Listing struct {
 	File string
 }
 
+// Label implements Item.
+func (l Listing) Label() Label { return Label{string(plan.Element), l.File} }
+
 func (l Listing) place(p *placing) {
 	p.add(plan.Site{Kind: plan.Element, In: l.In, Lists: l.File}, p.pathOf(l.File))
 }
@@ -61,6 +67,9 @@ type Block struct {
 	Text    string
 }
 
+// Label implements Item.
+func (b Block) Label() Label { return Label{string(plan.Block), b.File} }
+
 func (b Block) place(p *placing) {
 	file, err := p.Host.File(p.Env, b.File)
 	p.need(err)
@@ -75,6 +84,9 @@ type Copy struct {
 	// LeftOut is as for a Skill.
 	LeftOut []string
 }
+
+// Label implements Item.
+func (c Copy) Label() Label { return Label{string(plan.WholeFile), c.To} }
 
 func (c Copy) place(p *placing) {
 	p.leaveOut(c.LeftOut)

@@ -1,28 +1,92 @@
 package kind
 
 import (
+	"errors"
+	"slices"
+	"strings"
+
 	"petgen/plan"
 	"petgen/plan/host"
+	"petgen/plan/jsonc"
 )
 
 // Server is an MCP server.
 type Server struct {
 	Name string
 	host.Server
+	// UsualCwd is a working directory that the server can do without, on a host that has none.
+	UsualCwd string
 }
 
+// Label implements Item.
+func (s Server) Label() Label { return Label{OfServer, s.Name} }
+
 func (s Server) place(p *placing) {
+	fileOf := func(h *host.Host) string {
+		if place, err := h.Servers(p.Env); err == nil {
+			return place.Path()
+		}
+		return ""
+	}
+	reach := p.reachOf(OfServer, fileOf)
+	if p.Original != "" && fileOf(p.Host) == p.Original {
+		return
+	}
+	sharer := slices.IndexFunc(p.Peers, func(h *host.Host) bool { return p.Host.SharesServersWith(p.Env, h) && !h.HasCwd() })
+	switch {
+	case s.UsualCwd == "" || s.Cwd != "":
+	case p.Host.HasCwd() && sharer < 0:
+		s.Cwd = s.UsualCwd
+	default:
+		p.limit("it starts in the agent's working directory, and not in its package's folder")
+	}
 	piece := p.add(serverSite(s.Name), nil)
 	expressed, err := p.Host.Server(p.Env, s.Name, s.Server)
 	piece.Want = expressed.Want
 	p.LeftOut = err
-	if caveat := p.Host.Caveat(s.Transport); caveat != "" {
-		p.Limits = append(p.Limits, caveat)
+	if sharer >= 0 && err == nil && (s.Cwd != "" || s.Tools != nil) {
+		p.LeftOut = errors.New(p.Host.Title + " cannot take this server: it shares " + fileOf(p.Host) + " with " + p.Peers[sharer].Title +
+			", which would ignore its folder and its list of tools")
 	}
+	p.Limits = append(p.Limits, p.Host.Limits(s.Server)...)
+	s.addToolRules(p)
+	// A host's own file stays even so, since it is where that host's user looks.
+	isElsewhere := func(file string) bool { return !p.Env.Global && reach.alsoLoads(p.Host, file) }
+	if isElsewhere(p.Original) || slices.ContainsFunc(p.Peers, func(h *host.Host) bool { return isElsewhere(fileOf(h)) }) {
+		p.limit("the agent reads .mcp.json too, and may list it twice")
+	}
+}
+
+// addToolRules denies all of a server's tools, and then allows the listed ones, since the last rule that matches counts.
+func (s Server) addToolRules(p *placing) {
+	in := p.Host.ToolRules()
+	if s.Tools == nil || in == nil {
+		return
+	}
+	rule := func(tool, action string) {
+		p.add(plan.Site{Kind: plan.Member, In: in, Key: toolName(s.Name) + "_" + tool}, &plan.Content{Value: jsonc.NewString(action)})
+	}
+	rule("*", "deny")
+	for _, tool := range s.Tools {
+		rule(toolName(tool), "allow")
+	}
+}
+
+// toolName spells a name as it stands in a tool's.
+func toolName(name string) string {
+	return strings.Map(func(r rune) rune {
+		if r == '-' || r >= '0' && r <= '9' || r >= 'a' && r <= 'z' || r >= 'A' && r <= 'Z' {
+			return r
+		}
+		return '_'
+	}, name)
 }
 
 // AnyServer stands for whatever server has its name, whoever wrote it. It can be looked for and removed.
 type AnyServer struct{ Name string }
+
+// Label implements Item.
+func (s AnyServer) Label() Label { return Label{OfServer, s.Name} }
 
 func (s AnyServer) place(p *placing) { p.add(serverSite(s.Name), nil).ByKey = true }
 

@@ -1,13 +1,24 @@
 package kind
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
+	"unicode/utf8"
+
+	"petgen/internal/frontmatter"
+	"petgen/internal/text"
+	"petgen/plan/host"
 )
 
 // SkillFile is the file that makes a folder a skill.
 const SkillFile = "SKILL.md"
+
+const (
+	maxNameLength        = 64
+	maxDescriptionLength = 1024
+)
 
 // Skill is a folder with a SkillFile.
 type Skill struct {
@@ -16,6 +27,9 @@ type Skill struct {
 	// LeftOut names the files of its folder that are not among them, each with the reason.
 	LeftOut []string
 }
+
+// Label implements Item.
+func (s Skill) Label() Label { return Label{OfSkill, s.Name} }
 
 // IsClutter holds for a file or folder that lies in a skill's folder on one machine, and is no part of the skill.
 func IsClutter(name string) bool {
@@ -26,10 +40,109 @@ func IsClutter(name string) bool {
 }
 
 func (s Skill) place(p *placing) {
-	folder, err := p.Host.Skills(p.Env)
-	p.need(err)
-	p.leaveOut(s.LeftOut)
-	for _, f := range s.Files {
-		p.addFile("skill", path.Join(folder, s.Name, f.Path), f.Content).Executable = f.Executable
+	if _, err := p.Host.Skills(p.Env); err != nil {
+		p.need(err)
+		return
 	}
+	top := slices.IndexFunc(s.Files, func(f File) bool { return f.Path == SkillFile })
+	mended, doc := mendSkill(s.Files[top].Content, s.Name)
+	p.Dropped = flawFor(p.forms.Skills.Drops, doc, s.Name)
+
+	placeOf := func(h *host.Host) string {
+		folder, err := h.Skills(p.Env)
+		if err != nil {
+			return ""
+		}
+		return path.Join(folder, s.Name)
+	}
+	reach := p.reachOf(OfSkill, placeOf)
+	if mended != s.Files[top].Content {
+		reach.original = ""
+	}
+	owner, doubles := p.provider(reach)
+	p.limitByDoubles(doubles, "")
+	if owner == nil {
+		return
+	}
+	p.leaveOut(s.LeftOut)
+	for i, f := range s.Files {
+		if i == top {
+			f.Content = mended
+		}
+		p.addFile(OfSkill, path.Join(placeOf(owner), f.Path), f.Content).Executable = f.Executable
+	}
+}
+
+// mendSkill changes what would make some host drop a skill. Any other text stays byte for byte.
+func mendSkill(content, folder string) (string, frontmatter.Document) {
+	doc := frontmatter.Parse(content)
+	isSound := !doc.Loose && !strings.HasPrefix(content, text.BOM)
+	if doc.Keys() == nil {
+		doc = frontmatterAfterPreamble(doc)
+	}
+	for _, field := range [][2]string{{"name", folder}, {"description", cmp.Or(firstLine(doc.Body), folder)}, {"argument-hint", ""}} {
+		key, fallback := field[0], field[1]
+		value := strings.TrimSpace(doc.Text(key))
+		if doc.IsText(key) && value != "" || value+fallback == "" {
+			continue
+		}
+		doc = doc.WithText(key, cmp.Or(value, fallback))
+		isSound = false
+	}
+	if isSound && strings.HasPrefix(content, "---") {
+		return content, doc
+	}
+	return doc.String(), doc
+}
+
+// frontmatterAfterPreamble moves up front matter that blank lines or a comment stand before, since hosts look only at the top.
+func frontmatterAfterPreamble(doc frontmatter.Document) frontmatter.Document {
+	rest := strings.TrimSpace(doc.Body)
+	comment := ""
+	if before, after, closed := strings.Cut(rest, "-->"); closed && strings.HasPrefix(rest, "<!--") {
+		comment = before + "-->\n"
+		rest = strings.TrimSpace(after)
+	}
+	below := frontmatter.Parse(rest + "\n")
+	if !below.Has("name") && !below.Has("description") {
+		return doc
+	}
+	below.Body = comment + below.Body
+	return below
+}
+
+// firstLine returns a text's first words, to stand for a description that it lacks.
+func firstLine(body string) string {
+	for line := range strings.Lines(body) {
+		if words := []rune(strings.TrimSpace(strings.TrimLeft(line, "# "))); len(words) > 0 {
+			return string(words[:min(len(words), maxDescriptionLength)])
+		}
+	}
+	return ""
+}
+
+// flawFor returns why a host drops a skill, of the flaws that it minds, or "".
+func flawFor(minded []string, doc frontmatter.Document, folder string) string {
+	name := doc.Text("name")
+	for _, flaw := range []struct {
+		name   string
+		holds  bool
+		reason string
+	}{
+		{"long description", utf8.RuneCountInString(strings.TrimSpace(doc.Text("description"))) > maxDescriptionLength, "its description is over 1,024 characters"},
+		{"long name", utf8.RuneCountInString(name) > maxNameLength, "its name is over 64 characters"},
+		{"slash in name", strings.Contains(name, "/"), "its name has a slash"},
+		{"unplain name", name != folder || name != PlainName(name), "its name is not its folder's, in lower-case letters, digits and -"},
+	} {
+		if flaw.holds && slices.Contains(minded, flaw.name) {
+			return flaw.reason + ", and the agent drops such a skill"
+		}
+	}
+	return ""
+}
+
+// PlainName returns a name in lower-case letters, digits and single hyphens, which every host takes. It is "" if none are left.
+func PlainName(name string) string {
+	words := strings.FieldsFunc(strings.ToLower(name), func(r rune) bool { return (r < 'a' || r > 'z') && (r < '0' || r > '9') })
+	return strings.Join(words, "-")
 }

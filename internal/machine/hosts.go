@@ -4,6 +4,8 @@ import (
 	"path/filepath"
 	"runtime"
 
+	"github.com/spf13/afero"
+
 	"petgen/fsguard"
 	"petgen/plan"
 	"petgen/plan/host"
@@ -14,6 +16,10 @@ import (
 func (m Machine) HostEnv(scope opencode.Scope) host.Env {
 	global, _ := opencode.GlobalScope(m.OpenCode()) // without a home there is none, and a host that needs one says so
 	e := host.Env{Global: scope.Global, OS: runtime.GOOS, Path: m.Path, OpenCode: plan.OpenCode(scope), OpenCodeRoot: global.Root}
+	e.Glob = func(wildcard string) string {
+		found, _ := afero.Glob(m.Disk, filepath.FromSlash(wildcard)) // a path that is no valid wildcard matches nothing
+		return filepath.ToSlash(append(found, "")[0])
+	}
 	if filepath.IsAbs(m.Home()) {
 		e.Home = m.Home()
 	}
@@ -28,7 +34,7 @@ func (m Machine) Start(h *host.Host, e host.Env, dir string) host.Start {
 		file, known := files[path]
 		if !known {
 			state, err := fsguard.ReadUpTo(m.Disk, filepath.FromSlash(path), fsguard.MaxLive)
-			file = plan.File{Exists: state.Exists, Text: state.Text, Err: err}
+			file = plan.File{Exists: state.Exists, Text: state.Text, Err: err, Real: m.Real(filepath.FromSlash(path))}
 			files[path] = file
 		}
 		return file

@@ -38,12 +38,13 @@ type joining struct {
 	recorded map[string][]plan.Piece // by unit, in the order of its entries
 	holders  map[string]holder       // by address
 	wanted   func() map[string]bool  // the addresses that some spec wants
+	common   map[string][]entry      // see recordsAt
 	sources  sources
 }
 
 // Join returns one Joined for each spec. A piece that is to go stays if anything else needs its place.
 func (l *Ledger) Join(specs []Spec) ([]Joined, error) {
-	j := &joining{Ledger: l, recorded: map[string][]plan.Piece{}, holders: map[string]holder{}}
+	j := &joining{Ledger: l, recorded: map[string][]plan.Piece{}, holders: map[string]holder{}, common: map[string][]entry{}}
 	j.wanted = sync.OnceValue(func() map[string]bool { return j.addressesWanted(specs) }) // most runs never ask
 	byKey := map[string]Spec{}
 	for _, spec := range specs {
@@ -167,7 +168,7 @@ func (j *joining) recall(spec Spec, view *plan.Unit) ([]plan.Piece, error) {
 		other, isHeld := j.holderFor(spec, address)
 		// A sync meets every holder, so a unit that is to be declared cannot take a place by its name.
 		_, hasHolder := j.holders[address]
-		isContested := isHeld || hasHolder && spec.Unit.Declared
+		isContested := !p.Common && (isHeld || hasHolder && spec.Unit.Declared)
 		if isContested && spec.Goal == Install && p.Want != nil && !isSame(p, other.recalledIn(p, true)) {
 			return nil, &text.Error{File: p.Path(), Cause: fmt.Sprintf("%s (%s) and %s (%s) want different things in one place; remove one of them",
 				other.unit, other.name, view, p.Name)}
@@ -181,6 +182,8 @@ func (j *joining) recall(spec Spec, view *plan.Unit) ([]plan.Piece, error) {
 		}
 		trusted := spec.Trust == TrustAll || spec.Trust == TrustWanted && !p.Retired
 		switch {
+		case p.Common:
+			p = j.recallCommon(p, address)
 		case isRecorded:
 			p = entries[i].recalledIn(p, trusted)
 		case isHeld && !spec.GoesByName:
@@ -191,13 +194,45 @@ func (j *joining) recall(spec Spec, view *plan.Unit) ([]plan.Piece, error) {
 		}
 	}
 	for i, e := range entries {
-		if spec.covers(e.host) && !current[e.identity()] && spec.Recording != Unlisted {
+		if spec.covers(e.host) && !current[e.identity()] && (spec.Recording != Unlisted || e.site.Among == "") {
 			p := e.recalledIn(recorded[i], spec.Trust == TrustAll)
 			p.Retired = !spec.KeepsRecorded
 			pieces = append(pieces, p)
 		}
 	}
 	return pieces, nil
+}
+
+// recallCommon gives a piece that several units need the memory of whichever wrote what is there now.
+func (j *joining) recallCommon(p plan.Piece, address string) plan.Piece {
+	best := p
+	view := j.scene.Snapshot.Unit("", "", nil)
+	for _, e := range j.recordsAt(p.Site.File, address) {
+		if recalled := e.recalledIn(p, true); memoryOf(best) == nil || view.Standing(recalled) > view.Standing(best) {
+			best = recalled
+		}
+	}
+	return best
+}
+
+// recordsAt returns the entries that the units have of one file, without those that say the same as another.
+func (j *joining) recordsAt(file, address string) []entry {
+	if known, isKnown := j.common[address]; isKnown {
+		return known
+	}
+	var found []entry
+	seen := map[string]bool{}
+	for _, key := range j.Keys() {
+		for _, e := range j.units[key].entries {
+			if e.site.File != file || seen[fmt.Sprint(e.team, e.own)] {
+				continue
+			}
+			seen[fmt.Sprint(e.team, e.own)] = true
+			found = append(found, e)
+		}
+	}
+	j.common[address] = found
+	return found
 }
 
 // isSame reports whether what is wanted of one piece is what is recorded of another.

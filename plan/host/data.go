@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"sync"
 
+	"petgen/internal/hostdata"
 	"petgen/plan/jsonc"
 )
 
@@ -16,12 +17,17 @@ type data struct {
 	Ran     string   // the version of the real program that a test runs, if any
 
 	// Roots gives each global folder or file a list of places, of which the first that applies counts.
-	// A place starts with ~ or with $VARIABLE, and applies if that is set. "linux:", "darwin:" or "windows:" limits it to a platform.
+	// A place starts with ~ or with $VARIABLE, and applies if that is set and, where it has a *, if such a folder exists.
+	// "linux:", "darwin:" or "windows:" limits it to a platform.
 	Roots map[string][]string
 	// Signs are the paths that show that the host is in use.
 	Signs scoped[[]string]
 	// Hides lists the files whose mere existence keeps the host from reading another.
-	Hides []struct{ File, Hidden string }
+	// With Above, one in a folder above does so too.
+	Hides []struct {
+		File, Hidden string
+		Above        bool
+	}
 
 	// Folder is the project's counterpart of the root called user.
 	Folder string
@@ -34,6 +40,7 @@ type data struct {
 	Approvals    []approval
 	// Permits lists the further settings that let the host do something without asking.
 	Permits []setting
+	Kinds   hostdata.Kinds
 }
 
 type scoped[T any] struct{ Project, Global T }
@@ -70,6 +77,16 @@ type servers struct {
 	BadNames pattern
 	NameRule string
 
+	// Options has the members for a server's Options. The top of options.go has the parts that they can stand for.
+	Options       fields
+	TimeoutCaveat string
+	// ToolRules leads to rules such as "SERVER_*": "deny", on a host that limits tools in that way.
+	ToolRules []string
+	// SharedBy names the hosts that keep a project's servers in one file.
+	SharedBy []string
+	// HasWorkspace means that the host fills in ${workspaceFolder}.
+	HasWorkspace bool
+
 	// Reference is the host's spelling of a reference to the variable X. Without one it has none.
 	Reference string
 	// ReferencesIn limits references to some of command, args, env, url and headers.
@@ -103,7 +120,9 @@ type instructions struct {
 	// AlsoReads lists further files of a project that the host sends to the model. They may have wildcards.
 	AlsoReads []string
 	// Limit is the number of bytes after which the host cuts a project's instructions off.
-	Limit int
+	// LimitBy lists the settings that change it, of which the last that is set counts.
+	Limit   int
+	LimitBy []setting
 }
 
 // hooks says how a host runs a command at some event. Its files must have the shape {"hooks": {EVENT: [HANDLER]}}, and its
@@ -111,9 +130,9 @@ type instructions struct {
 type hooks struct {
 	scoped[*configFiles]
 	Local string // the one of a project's files that is for this machine only
-	// Events gives the host's own name and matcher for each neutral event, of which there is one: before-shell.
+	// Events gives the host's own name and matcher for each neutral event.
 	Events map[string]struct{ Name, Matcher string }
-	// Handler is one hook, with <command> for its shell line and <matcher>. Grouped wraps it in {matcher, hooks: [...]}.
+	// Handler is one hook at a native event, with <command> for its shell line. Grouped wraps it in {matcher, hooks: [...]}.
 	Handler fields
 	Grouped bool
 	// Scripts is the folder for hooks' files, and ProjectRoot what stands before a project's path in a shell line.
@@ -154,7 +173,7 @@ type setting struct {
 
 // approval is a step that the host wants from its user before it loads something.
 type approval struct {
-	For       []string  // mcp, hook or both
+	For       []string  // kinds of item
 	Global    bool      // it is needed for global entries too
 	How       string    // what the user must do; <name> stands for a server's
 	GivenBy   []setting // any one of them; with none, petgen cannot tell

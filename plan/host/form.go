@@ -102,7 +102,7 @@ type serverForm struct{ host *Host }
 
 // Encode keeps the members of existing that are no part of any form, such as a timeout or a switch.
 func (sf serverForm) Encode(neutral, existing *jsonc.Node) *jsonc.Node {
-	if existing != nil && sf.Decode(existing).Equal(neutral) {
+	if existing != nil && sf.Decode(existing).Equal(neutral) && !takesWorkspaceForVariable(existing) {
 		return existing
 	}
 	s, _, _ := ParseServer(neutral) // it was checked when the piece was made
@@ -122,6 +122,16 @@ func (sf serverForm) Encode(neutral, existing *jsonc.Node) *jsonc.Node {
 		encoded.Children = append(encoded.Children, sf.host.Extras(existing)...)
 	}
 	return encoded
+}
+
+// takesWorkspaceForVariable holds for a server that an earlier petgen spelled so that its path is empty.
+func takesWorkspaceForVariable(server *jsonc.Node) bool {
+	for n := range server.Descend() {
+		if strings.Contains(n.Text, "${env:workspaceFolder}") {
+			return true
+		}
+	}
+	return false
 }
 
 func (h *Host) encodeField(f form, field *jsonc.Node, s Server) *jsonc.Node {

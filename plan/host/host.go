@@ -14,6 +14,7 @@ import (
 
 	"github.com/agnivade/levenshtein"
 
+	"petgen/internal/hostdata"
 	"petgen/plan/jsonc"
 )
 
@@ -63,7 +64,8 @@ func load(name string) (*Host, error) {
 	decoder := json.NewDecoder(bytes.NewReader(strict))
 	decoder.DisallowUnknownFields()
 	err = decoder.Decode(&h.data)
-	h.Title, h.Ran = h.data.Title, h.data.Ran
+	h.Title = h.data.Title
+	h.Ran = h.data.Ran
 	return h, err
 }
 
@@ -112,8 +114,9 @@ func (h *Host) Kinds() []string {
 	}{
 		{"instructions", h.data.Instructions.scoped != scoped[string]{}},
 		{"skill", h.data.Skills != scoped[string]{}},
-		{"command", h.data.Commands != scoped[string]{}},
-		{"hook", h.data.Hooks.Handler != nil},
+		{"command", h.data.Commands != scoped[string]{} || h.data.Kinds.Commands.Skill != hostdata.Places{}},
+		{"subagent", h.data.Kinds.Subagents.Places != hostdata.Places{}},
+		{"hook", h.data.Kinds.Hooks.Dialect != ""},
 	} {
 		if kind.takes {
 			kinds = append(kinds, kind.name)
@@ -121,3 +124,6 @@ func (h *Host) Kinds() []string {
 	}
 	return kinds
 }
+
+// Forms is for petgen's own packages, and may change with any release.
+func (h *Host) Forms() *hostdata.Kinds { return &h.data.Kinds }

@@ -2,7 +2,6 @@ package host
 
 import (
 	"cmp"
-	"fmt"
 	"path"
 	"slices"
 
@@ -29,7 +28,7 @@ type layout struct {
 // layoutOf returns the layout of some config files, which are nil where the host has none for a kind.
 func (h *Host) layoutOf(e Env, files *configFiles, kind string, within ...string) (plan.Layout, error) {
 	if files == nil {
-		return nil, h.lack(e, kind)
+		return nil, h.Lacks(e, kind)
 	}
 	l := &layout{host: h, files: files, within: within}
 	for _, file := range files.Files {
@@ -100,23 +99,4 @@ func (h *Host) Servers(e Env) (plan.Piece, error) {
 	var err error
 	piece.Layout, err = h.layoutOf(e, h.data.MCP.in(e), "MCP servers", piece.In...)
 	return piece, err
-}
-
-// Server returns the piece for one server. The error says why the host cannot take it.
-func (h *Host) Server(e Env, name string, server Server) (plan.Piece, error) {
-	piece, err := h.Servers(e)
-	if err != nil {
-		return piece, err
-	}
-	if h.data.MCP.BadNames.matches(name) {
-		return piece, fmt.Errorf("%s would not start a server named %q; it takes %s", h.Title, name, h.data.MCP.NameRule)
-	}
-	if err := h.canExpress(server); err != nil {
-		return piece, fmt.Errorf("%s cannot take this server: %w", h.Title, err)
-	}
-	piece.Key = name
-	piece.Site = plan.Site{Kind: plan.Member, Among: AmongServers, Key: name}
-	// Going there and back settles what the host does not tell apart, such as the case of a header that it has a field for.
-	piece.Want = &plan.Content{Value: piece.Form.Decode(piece.Form.Encode(server.Node(), nil))}
-	return piece, nil
 }

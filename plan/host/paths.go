@@ -17,6 +17,8 @@ type Env struct {
 	Home   string
 	// Path returns the absolute path in a variable, or "".
 	Path func(variable string) string
+	// Glob, if set, returns the first path that a wildcard matches, or "".
+	Glob func(wildcard string) string
 	// OpenCode is that host's Layout for the scope, and OpenCodeRoot its global folder.
 	OpenCode     plan.Layout
 	OpenCodeRoot string
@@ -34,7 +36,7 @@ type Root struct {
 // Roots returns the host's global places, as far as the environment gives them.
 func (h *Host) Roots(e Env) []Root {
 	var roots []Root
-	for _, name := range slices.Sorted(maps.Keys(h.data.Roots)) {
+	for _, name := range append(slices.Sorted(maps.Keys(h.data.Roots)), sharedRoot) {
 		if root := h.root(e, name); root.Path != "" {
 			global := h.data.MCP.Global
 			root.Live = global != nil && global.Live && slices.Contains(global.Files, "{"+name+"}")
@@ -44,8 +46,18 @@ func (h *Host) Roots(e Env) []Root {
 	return roots
 }
 
+// sharedRoot is a root of every host: the folder for the files that petgen keeps for all of them.
+const sharedRoot = "shared"
+
+func (h *Host) placesOf(root string) []string {
+	if root == sharedRoot {
+		return []string{"~/.agents"}
+	}
+	return h.data.Roots[root]
+}
+
 func (h *Host) root(e Env, name string) Root {
-	for _, place := range h.data.Roots[name] {
+	for _, place := range h.placesOf(name) {
 		if platform, rest, limited := strings.Cut(place, ":"); limited {
 			if platform != e.OS {
 				continue
@@ -61,9 +73,13 @@ func (h *Host) root(e Env, name string) Root {
 		default:
 			root = Root{Path: e.Path(strings.TrimPrefix(first, "$")), Named: rest == ""}
 		}
-		if root.Path != "" {
+		switch {
+		case root.Path == "":
+		case !strings.Contains(rest, "*"):
 			root.Path = e.join(root.Path, rest)
 			return root
+		case e.Glob != nil && e.Glob(e.join(root.Path, rest)) != "":
+			return Root{Path: e.Glob(e.join(root.Path, rest))}
 		}
 	}
 	return Root{}

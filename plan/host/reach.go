@@ -3,7 +3,10 @@ package host
 import (
 	"path"
 	"slices"
+	"strconv"
 	"strings"
+
+	"petgen/internal/text"
 )
 
 // This file answers whether what is in a file reaches the model.
@@ -21,17 +24,74 @@ func (s Start) Hider(file string) string {
 }
 
 // AlsoReads reports whether the host sends a project's file to the model, beside its own place for instructions.
+// It goes by the files that a whole team has, so that every clone gets the same answer. See LocalHider.
 func (s Start) AlsoReads(file string) bool {
-	return s.Hider(file) == "" && slices.ContainsFunc(s.data.Instructions.AlsoReads, func(wildcard string) bool {
+	isRead := slices.ContainsFunc(s.data.Instructions.AlsoReads, func(wildcard string) bool {
 		matched, _ := path.Match(wildcard, file) // the tests check the wildcards
 		return matched
 	})
+	return isRead && (s.hiders(file, false) == nil || slices.ContainsFunc(s.hiders(file, false), func(hider string) bool { return s.LeadsTo(hider, file) }))
 }
+
+// LocalHider returns a file of this machine alone that keeps the host from reading one which it AlsoReads, or "".
+func (s Start) LocalHider(file string) string {
+	if local := s.hiders(file, true); local != nil && s.hiders(file, false) == nil {
+		return local[0]
+	}
+	return ""
+}
+
+// hiders returns the paths that hide a project's file: either those that a clone lacks, or the others.
+func (s Start) hiders(file string, local bool) []string {
+	var found []string
+	for _, rule := range s.data.Hides {
+		for i := 0; rule.Hidden == file && i < len(s.Folders) && (i == 0 || rule.Above); i++ {
+			isLocal := strings.Contains(rule.File, ".local.") || i >= max(1, s.InRepo)
+			if hider := s.Env.join(s.Folders[i], rule.File); isLocal == local && s.Read(hider).Exists {
+				found = append(found, hider)
+			}
+		}
+	}
+	return found
+}
+
+// LeadsTo reports whether one file of instructions is a link to another, or imports it.
+func (s Start) LeadsTo(from, file string) bool {
+	return s.IsSameFile(from, file) || s.Imports(from, file)
+}
+
+// IsSameFile reports whether two paths lead to one file, which need not exist yet.
+func (s Start) IsSameFile(a, b string) bool {
+	physical := s.Read(s.abs(a)).Real
+	return physical != "" && physical == s.Read(s.abs(b)).Real
+}
+
+// Imports reports whether a file of instructions has @PATH for another.
+func (s Start) Imports(from, file string) bool {
+	inCode := false
+	for line := range strings.Lines(text.Normalize(s.Read(s.abs(from)).Text)) {
+		inCode = inCode != strings.HasPrefix(strings.TrimSpace(line), "```")
+		for word := range strings.FieldsSeq(line) {
+			if name, isImport := strings.CutPrefix(word, "@"); isImport && !inCode && s.Env.join(path.Dir(s.abs(from)), name) == s.abs(file) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// Text returns that of a project's file, or "".
+func (s Start) Text(file string) string { return text.Normalize(s.Read(s.abs(file)).Text) }
 
 // Room returns how many bytes of a project's file of instructions the host reads, and false if it reads them all.
 // The files of that name in the folders above, up to the repository's root, count against its limit first.
 func (s Start) Room(file string) (int, bool) {
 	room := s.data.Instructions.Limit
+	for _, setting := range s.data.Instructions.LimitBy {
+		if _, _, value := s.find(setting); value != nil {
+			room, _ = strconv.Atoi(strings.ReplaceAll(value.Text, "_", "")) // with a value that is no number, the host reads nothing
+		}
+	}
 	for _, folder := range s.Folders[1:max(1, s.InRepo)] {
 		room -= len(s.Read(s.Env.join(folder, file)).Text)
 	}

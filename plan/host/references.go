@@ -29,6 +29,7 @@ var (
 	reference     = compileOnce(`\$\{(` + variablePattern + `)\}`)
 	bareReference = compileOnce(`\$(` + variablePattern + `)`)
 	withDefault   = compileOnce(`\$\{(` + variablePattern + `):-([^}]*)\}`)
+	anyReference  = compileOnce(`\$\{` + variablePattern + `(:-[^}]*)?\}`)
 	foreign       = compileOnce(foreignMark + `[^` + foreignMark + `]*` + foreignMark)
 )
 
@@ -52,6 +53,9 @@ func (s *servers) takesReferencesIn(part string) bool {
 }
 
 func (s *servers) spell(variable string) string {
+	if s.HasWorkspace && "${"+variable+"}" == workspaceFolder {
+		return workspaceFolder
+	}
 	return strings.Replace(s.Reference, "X", variable, 1)
 }
 
@@ -74,7 +78,7 @@ func (s *servers) checkText(part, text string) error {
 	}
 	plain := reference().ReplaceAllString(text, " ")
 	isValue := part == "env" || part == "headers"
-	expands := s.Bare && bareReference().MatchString(plain) || s.Defaults && withDefault().MatchString(plain) || s.Expands.matches(plain) ||
+	expands := s.Bare && bareReference().MatchString(plain) || s.Expands.matches(plain) ||
 		s.Openers == nil && s.Reference != "" && s.ownReference().MatchString(plain)
 	if s.takesReferencesIn(part) && expands || isValue && s.ValuesExpand.matches(plain) {
 		return fmt.Errorf("it would expand some text in %s, and has no escape for that; write a reference as ${NAME}, or pass the text in a variable", part)
@@ -117,6 +121,9 @@ func (h *Host) decodeText(part string, n *jsonc.Node) string {
 	markForeign := func(found string) string { return foreignMark + found + foreignMark }
 	if s.takesReferencesIn(part) {
 		own := s.ownReference()
+		if s.HasWorkspace {
+			text = strings.ReplaceAll(text, workspaceFolder, opening+workspaceFolder[len("${"):])
+		}
 		for _, placeholder := range h.Dialect().Placeholders(n) {
 			replacement := markForeign(placeholder)
 			if own.MatchString(placeholder) {
@@ -129,9 +136,6 @@ func (h *Host) decodeText(part string, n *jsonc.Node) string {
 		}
 		if s.Bare {
 			text = bareReference().ReplaceAllString(text, opening+"$1}")
-		}
-		if s.Defaults {
-			text = withDefault().ReplaceAllStringFunc(text, markForeign)
 		}
 		text = replaceOutsideForeign(text, func(plain string) string { return s.Expands.replace(plain, markForeign) })
 	}
@@ -180,22 +184,18 @@ func (s Server) Expand(lookup func(name string) (string, bool)) (expanded Server
 	expanded = s.mapTexts(func(_, text string) string {
 		parts := strings.Split(text, foreignMark)
 		for i, part := range parts {
-			found := withDefault().FindStringSubmatch(part)
-			switch {
-			case i%2 == 0:
-				parts[i] = reference().ReplaceAllStringFunc(part, func(found string) string {
-					value, set := lookup(onlyReference(found))
-					if !set && !slices.Contains(unset, onlyReference(found)) {
-						unset = append(unset, onlyReference(found))
-					}
-					return value
-				})
-			case found != nil:
-				value, _ := lookup(found[1])
-				parts[i] = cmp.Or(value, found[2])
-			default:
+			if i%2 == 1 {
 				err = errForeign
+				continue
 			}
+			parts[i] = anyReference().ReplaceAllStringFunc(part, func(found string) string {
+				name, fallback, hasDefault := strings.Cut(found[len("${"):len(found)-1], ":-")
+				value, set := lookup(name)
+				if !set && !hasDefault && !slices.Contains(unset, name) {
+					unset = append(unset, name)
+				}
+				return cmp.Or(value, fallback)
+			})
 		}
 		return strings.ReplaceAll(strings.Join(parts, ""), literalMark, "")
 	})

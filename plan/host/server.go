@@ -12,6 +12,7 @@ import (
 
 	"golang.org/x/net/http/httpguts"
 
+	"petgen/plan"
 	"petgen/plan/jsonc"
 )
 
@@ -35,6 +36,8 @@ type Server struct {
 
 	URL     string
 	Headers []Pair
+
+	Options
 }
 
 // Pair is a variable or a header.
@@ -76,7 +79,7 @@ func (s Server) CheckShape() error {
 	case s.Transport != Stdio && (s.Command != "" || len(s.Args) > 0 || len(s.Env) > 0):
 		return errors.New("a server with a URL has no command, arguments or variables")
 	}
-	return nil
+	return s.checkOptions()
 }
 
 func (s Server) checkLocal() error {
@@ -93,8 +96,9 @@ func (s Server) checkLocal() error {
 
 func (s Server) checkRemote() error {
 	// A reference may stand for any part of it, the scheme too.
-	sample := reference().ReplaceAllString(s.URL, "1")
-	if at := reference().FindStringIndex(s.URL); at != nil && at[0] == 0 {
+	address := withDefault().ReplaceAllString(s.URL, "$${$1}")
+	sample := reference().ReplaceAllString(address, "1")
+	if at := reference().FindStringIndex(address); at != nil && at[0] == 0 {
 		sample = "http://host" + sample
 	}
 	parsed, err := url.Parse(sample)
@@ -158,6 +162,7 @@ func (s Server) Node() *jsonc.Node {
 		add("type", jsonc.NewString(string(SSE)))
 	}
 	add("headers", objectOf(s.Headers, jsonc.NewString))
+	n.Children = append(n.Children, s.members()...)
 	return n
 }
 
@@ -201,8 +206,12 @@ func ParseServer(n *jsonc.Node) (s Server, fault *jsonc.Node, err error) {
 			s.URL = r.string(member)
 		case "headers":
 			s.Headers = r.pairs(member)
+		case plan.Verbatim:
 		default:
-			return s, member, fmt.Errorf("%q is not known here; a server has command, args and env, or url, type and headers", member.Key)
+			if !s.parse(member, &r) {
+				return s, member, fmt.Errorf("%q is not known here; a server has command, args, env and cwd, or url, type, headers and oauth; "+
+					"and timeout, tools and on", member.Key)
+			}
 		}
 		if r.expected != "" {
 			return s, member, fmt.Errorf("%q must be %s", member.Key, r.expected)

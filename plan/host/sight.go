@@ -137,6 +137,7 @@ func (s Start) settle(earlier []Loaded, server *Loaded) {
 		}
 	}
 	server.Server, server.Err = s.ReadServer(server.node)
+	server.Server.Options, _ = s.ReadOptions(server.node)
 	switch {
 	case server.Err != nil:
 	case rules.Merges && server.node.Get("command") != nil && server.node.Get("url") != nil:

@@ -24,11 +24,12 @@ const (
 
 const namePart = "<name>"
 
-func (h *Host) lack(e Env, kind string) error {
+// Lacks returns the *Lack for some things, such as "hooks", that petgen knows no place for in a scope.
+func (h *Host) Lacks(e Env, things string) error {
 	if e.Global {
-		return &Lack{fmt.Sprintf("%s has no global place for %s", h.Title, kind)}
+		return &Lack{fmt.Sprintf("petgen does not write global %s for %s", things, h.Title)}
 	}
-	return &Lack{fmt.Sprintf("%s has no place for %s in a project", h.Title, kind)}
+	return &Lack{fmt.Sprintf("petgen does not write a project's %s for %s", things, h.Title)}
 }
 
 // Instructions returns the sites of some always-on text, and what a file of its own must start with.
@@ -36,7 +37,7 @@ func (h *Host) Instructions(e Env, name string) (sites []plan.Site, head string,
 	file := h.data.Instructions.in(e)
 	switch {
 	case file == "":
-		return nil, "", h.lack(e, "instructions")
+		return nil, "", h.Lacks(e, "instructions")
 	case !strings.Contains(file, namePart):
 		return []plan.Site{{Kind: plan.Block, File: file, Start: plan.OwnMarker + name + " -->", End: "<!-- /petgen:" + name + " -->"}}, "", nil
 	}
@@ -52,7 +53,7 @@ func (h *Host) Skills(e Env) (string, error) {
 	if folder := h.data.Skills.in(e); folder != "" {
 		return folder, nil
 	}
-	return "", h.lack(e, "skills")
+	return "", h.Lacks(e, "skills")
 }
 
 // Command returns the file of a command.
@@ -60,15 +61,26 @@ func (h *Host) Command(e Env, name string) (string, error) {
 	if file := h.data.Commands.in(e); file != "" {
 		return strings.ReplaceAll(file, namePart, name), nil
 	}
-	return "", h.lack(e, "commands")
+	return "", h.Lacks(e, "commands")
 }
 
 // Hook returns the site of a hook. event is a neutral one, or the host's own name for one.
 func (h *Host) Hook(e Env, event string, local bool) (plan.Site, error) {
 	if h.data.Hooks.in(e) == nil {
-		return plan.Site{}, h.lack(e, "hooks")
+		return plan.Site{}, h.Lacks(e, "hooks")
+	}
+	if event == "before-shell" && h.data.Hooks.Events[event].Name == "" {
+		return plan.Site{}, h.Lacks(e, event+" hooks")
 	}
 	return plan.Site{Kind: plan.Element, Among: AmongHooks, Key: event, Local: local && !e.Global && h.data.Hooks.Local != ""}, nil
+}
+
+// Matcher returns the one that a handler itself must have at a neutral event, on a host that has no groups.
+func (h *Host) Matcher(event string) string {
+	if h.data.Hooks.Grouped {
+		return ""
+	}
+	return h.data.Hooks.Events[event].Matcher
 }
 
 // Script returns the file of a hook's script.
@@ -76,6 +88,9 @@ func (h *Host) Script(e Env, name string) string { return h.data.Hooks.Scripts.i
 
 // Handler returns the hook that runs a Script at an event, through an interpreter if one is named.
 func (h *Host) Handler(e Env, event, script, interpreter string) (*jsonc.Node, error) {
+	if h.data.Hooks.Handler == nil {
+		return nil, h.Lacks(e, "hooks at native events")
+	}
 	line := h.data.Hooks.ProjectRoot + ShellQuote(script)
 	if e.Global {
 		resolved, err := h.resolve(e, script)
@@ -142,7 +157,7 @@ func (h *Host) Piece(e Env, site plan.Site) (piece plan.Piece, err error) {
 func (h *Host) place(e Env, file string) (string, plan.Layout, error) {
 	rooted, isRooted := strings.CutPrefix(file, "{")
 	root, rest, _ := strings.Cut(rooted, "}/")
-	if isRooted && e.Global && h.data.Roots[root] != nil {
+	if isRooted && e.Global && h.placesOf(root) != nil {
 		resolved, err := h.resolve(e, file)
 		return resolved, nil, errors.Join(safepath.Check(rest), err)
 	}
@@ -210,10 +225,10 @@ func IsConfig(file string) bool {
 // Dialect returns the JSON that the host reads.
 func (h *Host) Dialect() jsonc.Dialect { return jsonc.Dialect{Openers: h.data.MCP.Openers} }
 
-// Folders lists those that the host takes instructions, skills and commands from, as a piece's path would have them.
+// Folders lists those that the host takes instructions, skills, commands and subagents from, as a piece's path would have them.
 func (h *Host) Folders(e Env) []string {
 	var folders []string
-	for _, place := range []string{h.data.Instructions.in(e), h.data.Commands.in(e), path.Join(h.data.Skills.in(e), namePart)} {
+	for _, place := range []string{h.data.Instructions.in(e), h.data.Commands.in(e), h.data.Kinds.Subagents.In(e.Global), path.Join(h.data.Skills.in(e), namePart)} {
 		if !strings.Contains(place, "/"+namePart) {
 			continue
 		}

@@ -1,0 +1,138 @@
+package install
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"petgen/generate"
+	"petgen/internal/kind"
+	"petgen/internal/reconcile"
+	"petgen/internal/text"
+	"petgen/plan/host"
+)
+
+// Coverage says how one item fares on one host. Nothing is dropped in silence, so a unit has one for each such pair.
+type Coverage struct {
+	Kind, Name, Host string
+	Outcome          string // Works, Limited or LeftOut
+	Reason           string
+
+	// mayBeSettled marks a reason that lies in the user's own files, and so is worth telling again.
+	mayBeSettled bool
+}
+
+// The outcomes of a Coverage.
+const (
+	Works   = "works"
+	Limited = "limited"
+	LeftOut = "left_out"
+)
+
+// reasonSeparator stands between the several limits of one item.
+const reasonSeparator = ". Also, "
+
+func coverageOf(placed generate.Placed) Coverage {
+	c := Coverage{Kind: placed.Kind, Name: placed.Name, Host: placed.Host, Outcome: Works}
+	switch {
+	case placed.LeftOut != nil:
+		c.Outcome = LeftOut
+		c.Reason = placed.LeftOut.Error()
+	case placed.Dropped != "":
+		c.Outcome = LeftOut
+		c.Reason = placed.Dropped
+	case placed.Limits != nil:
+		c.Outcome = Limited
+		c.Reason = strings.Join(placed.Limits, reasonSeparator)
+	}
+	return c
+}
+
+func reasonsOf(all []Coverage) []string {
+	var reasons []string
+	for _, c := range all {
+		if c.Outcome == LeftOut {
+			reasons = append(reasons, c.Reason)
+		}
+	}
+	return distinct(reasons)
+}
+
+// coverageNotes tells what is limited or left out. A sync says so of the units that it changes, and not at every run.
+func (r *run) coverageNotes(steps []step) []string {
+	var all []Coverage
+	for _, s := range steps {
+		for _, c := range s.coverage {
+			if s.Goal != reconcile.Remove && (r.action != syncing || len(s.outcome.Changes) > 0 || c.mayBeSettled) {
+				all = append(all, c)
+			}
+		}
+	}
+	return summarize(all)
+}
+
+// shortfall is one reason, with all the items and hosts that it holds for.
+type shortfall struct {
+	outcome, reason string
+	hosts           []string
+	labels          []kind.Label
+}
+
+// forHosts ends a reason that names its host, so that several hosts can share it.
+const forHosts = " for these agents"
+
+// summarize returns one line for each reason.
+func summarize(all []Coverage) []string {
+	var shortfalls []*shortfall
+	byReason := map[[2]string]*shortfall{}
+	for _, c := range all {
+		if c.Outcome == Works {
+			continue
+		}
+		h, _ := host.Named(c.Host) // a unit's host exists
+		for reason := range strings.SplitSeq(c.Reason, reasonSeparator) {
+			if general, namesHost := strings.CutSuffix(reason, " for "+h.Title); namesHost {
+				reason = general + forHosts
+			}
+			key := [2]string{c.Outcome, reason}
+			if byReason[key] == nil {
+				byReason[key] = &shortfall{outcome: c.Outcome, reason: reason}
+				shortfalls = append(shortfalls, byReason[key])
+			}
+			byReason[key].hosts = append(byReason[key].hosts, c.Host)
+			byReason[key].labels = append(byReason[key].labels, kind.Label{Kind: c.Kind, Name: c.Name})
+		}
+	}
+	slices.SortStableFunc(shortfalls, func(a, b *shortfall) int { return strings.Compare(a.outcome, b.outcome) })
+	var lines []string
+	for _, s := range shortfalls {
+		lines = append(lines, s.String())
+	}
+	return lines
+}
+
+func (s *shortfall) String() string {
+	hosts := distinct(s.hosts)
+	reason := s.reason
+	if general, isShared := strings.CutSuffix(reason, forHosts); isShared && len(hosts) == 1 {
+		h, _ := host.Named(hosts[0]) // a unit's host exists
+		reason = general + " for " + h.Title
+	}
+	return fmt.Sprintf("%s on %s: %s: %s", strings.ReplaceAll(s.outcome, "_", " "), strings.Join(hosts, ", "), listed(s.labels), reason)
+}
+
+// listed names a few items, kind by kind.
+func listed(labels []kind.Label) string {
+	var kinds []string
+	names := map[string][]string{}
+	for _, label := range labels {
+		kinds = append(kinds, label.Kind)
+		names[label.Kind] = append(names[label.Kind], label.Name)
+	}
+	var parts []string
+	for _, each := range distinct(kinds) {
+		own := distinct(names[each])
+		parts = append(parts, kind.Noun(each, len(own))+" "+text.Some(own))
+	}
+	return strings.Join(parts, "; ")
+}

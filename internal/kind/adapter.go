@@ -1,0 +1,158 @@
+package kind
+
+import (
+	"crypto/sha256"
+	_ "embed" // for the adapter
+	"encoding/json"
+	"fmt"
+	"math"
+	"strconv"
+	"strings"
+
+	"petgen/plan"
+	"petgen/plan/host"
+	"petgen/plan/jsonc"
+)
+
+// This file installs the adapter, which stands between a host and a hook's command.
+
+//go:embed adapter/run.cjs
+var adapterSource string
+
+// The ways in which a command may get its input, other than as on Claude Code.
+const (
+	ownInput  = "own"       // the host's own, with an answer that is still translated
+	untouched = "untouched" // the host's own, with its output and exit code passed on
+	pathsOnly = "paths"     // there is no command, and the adapter only adds file_path for the hooks after it
+)
+
+// timeoutMargin, in seconds, lets the adapter stop a command before its host stops the adapter.
+const timeoutMargin = 5
+
+// definition is what the adapter reads of one hook. The top of adapter/run.cjs describes each field.
+type definition struct {
+	Event   string   `json:"event,omitempty"`
+	Matcher string   `json:"matcher,omitempty"`
+	Timeout float64  `json:"timeout,omitempty"`
+	Input   string   `json:"input,omitempty"`
+	Command string   `json:"command,omitempty"`
+	Shell   string   `json:"shell,omitempty"`
+	Script  string   `json:"script,omitempty"`
+	Run     []string `json:"run,omitempty"`
+	Package string   `json:"package,omitempty"`
+	Global  bool     `json:"global,omitempty"`
+}
+
+// running returns the definition for a script at a site's file. A plain interpreter is started with no shell, which Windows may lack.
+func (d definition) running(p *placing, script Script, file string) definition {
+	d.Script = p.pathFor(file)
+	words := strings.Fields(script.Interpreter)
+	if len(words) > 0 && host.ShellQuote(strings.Join(words, "")) == strings.Join(words, "") && !strings.Contains(words[0], "=") {
+		d.Run = words
+	} else {
+		d.Command = strings.TrimSpace(script.Interpreter + ` "$PETGEN_SCRIPT"`)
+	}
+	return d
+}
+
+// unformatted wraps JavaScript so that formatters leave it alone, since petgen knows such a file by its hash.
+func unformatted(comment, before, code string) string {
+	return "// " + comment + `
+// biome-ignore-all format: petgen knows this file by its hash
+// biome-ignore-all lint: petgen knows this file by its hash
+` + before + `
+// prettier-ignore
+{
+` + code + "}\n"
+}
+
+func asJavaScript[T string | definition](value T) string {
+	var encoded strings.Builder
+	encoder := json.NewEncoder(&encoded)
+	encoder.SetEscapeHTML(false)
+	encoder.SetIndent("", "  ")
+	_ = encoder.Encode(value) // these types always encode
+	return strings.TrimSpace(encoded.String())
+}
+
+// addAdapted adds the adapter, a hook's definition, and whatever makes the host start the two.
+func (p *placing) addAdapted(h Hook, def definition) {
+	def.Global = p.Env.Global
+	code := "module.exports = " + asJavaScript(def) + "\n"
+	// The name is in the hook's line, which must change with the command, since Codex trusts a hook by its line.
+	sum := sha256.Sum256([]byte(code))
+	id := fmt.Sprintf("%s-%x", h.Name, sum[:4])
+	adapter := p.sharedPath("hooks/run.cjs")
+
+	if plugin := p.forms.Hooks.Plugin; plugin != "" {
+		p.addFile(OfHook, withName(plugin, h.Name), p.pluginFor(adapter, id))
+	} else {
+		p.addHandler(h, p.handlerFor(h, def, p.lineFor(adapter, id, h)))
+	}
+	p.addFile(OfHook, p.sharedPath("hooks/"+id+".cjs"), unformatted("What run.cjs runs for one hook. Written by petgen.", "", code))
+	p.addFile(OfHook, adapter, unformatted("Written by petgen, which replaces it.", "", adapterSource)).Common = true
+}
+
+func (p *placing) lineFor(adapter, id string, h Hook) string {
+	form := p.forms.Hooks
+	start := form.Start
+	if p.Env.Global {
+		start = "node " + quoteForAnyShell(p.pathFor(adapter))
+	}
+	line := start + " " + form.Dialect + " " + id
+	// With these the exit code is the answer, and the line's end would hide it.
+	if claudesEvents[h.Event] == "" && h.Event != BeforeShell || h.extra("asyncRewake") != nil {
+		return line
+	}
+	return line + form.End
+}
+
+// quoteForAnyShell quotes a path for sh and PowerShell alike, where it can.
+func quoteForAnyShell(path string) string {
+	if strings.ContainsAny(path, "$`\"\\") {
+		return host.ShellQuote(path)
+	}
+	return `"` + path + `"`
+}
+
+func (p *placing) handlerFor(h Hook, def definition, line string) *jsonc.Node {
+	form := p.forms.Hooks
+	handler := jsonc.NewObject()
+	add := func(key string, value *jsonc.Node) { handler.Children = append(handler.Children, value.Named(key)) }
+	if form.Typed {
+		add("type", jsonc.NewString("command"))
+	}
+	if matcher := p.Host.Matcher(h.Event); matcher != "" {
+		add("matcher", jsonc.NewString(matcher))
+	}
+	add("command", jsonc.NewString(line))
+	if def.Timeout > 0 {
+		add(form.Timeout, &jsonc.Node{Kind: jsonc.Scalar, Text: strconv.Itoa(int(math.Ceil(def.Timeout)+timeoutMargin) * form.PerSecond)})
+	}
+	if form.AsWritten {
+		handler.Children = append(handler.Children, h.Extras...)
+	}
+	return handler
+}
+
+func (p *placing) addHandler(h Hook, handler *jsonc.Node) {
+	site, err := p.Host.Hook(p.Env, h.Event, h.Local)
+	p.need(err)
+	piece := p.add(site, &plan.Content{Value: handler})
+	if p.forms.Hooks.Matches && h.Matcher != "" && piece.Group != nil {
+		piece.Group = jsonc.NewObject(append([]*jsonc.Node{jsonc.NewString(h.Matcher).Named("matcher")}, piece.Group.Children...)...)
+	}
+}
+
+func (p *placing) pluginFor(adapter, id string) string {
+	from := "../../" + adapter
+	if p.Env.Global {
+		from = p.pathFor(adapter)
+	}
+	return unformatted("Runs one hook through petgen's adapter. Written by petgen.", `
+// Prettier adds or drops the semicolon after any other kind of export, so this is a function until the block below replaces it.
+export default function plugin() {}
+`, fmt.Sprintf(`const { createRequire } = await import("node:module")
+plugin = createRequire(import.meta.url)(%s).openCodePlugin(%s)
+`, asJavaScript(from), asJavaScript(id)))
+}

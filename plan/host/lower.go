@@ -1,0 +1,163 @@
+package host
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"petgen/plan"
+	"petgen/plan/jsonc"
+)
+
+// This file brings a server down to what one host can say, and tells what is lost on the way.
+
+// workspaceFolder is the one reference that names no variable.
+const workspaceFolder = "${workspaceFolder}"
+
+// Server returns the piece for one server. The error says why the host cannot take it.
+func (h *Host) Server(e Env, name string, server Server) (plan.Piece, error) {
+	piece, err := h.Servers(e)
+	if err != nil {
+		return piece, err
+	}
+	if h.data.MCP.BadNames.matches(name) {
+		return piece, fmt.Errorf("%s would not start a server named %q; it takes %s", h.Title, name, h.data.MCP.NameRule)
+	}
+	server, _ = h.lower(server)
+	verbatim, err := h.verbatim(e, server)
+	server.Options = Options{}
+	if err := errors.Join(err, h.canExpress(server)); err != nil {
+		return piece, fmt.Errorf("%s cannot take this server: %w", h.Title, err)
+	}
+	piece.Key = name
+	piece.Site = plan.Site{Kind: plan.Member, Among: AmongServers, Key: name}
+	// Going there and back settles what the host does not tell apart, such as the case of a header that it has a field for.
+	piece.Want = &plan.Content{Value: piece.Form.Decode(piece.Form.Encode(server.Node(), nil))}
+	if verbatim != nil {
+		piece.Want.Value.Children = append(piece.Want.Value.Children, verbatim.Named(plan.Verbatim))
+	}
+	return piece, nil
+}
+
+// Limits says in what ways a server does less on the host than it says.
+func (h *Host) Limits(server Server) []string {
+	_, limits := h.lower(server)
+	rules := &h.data.MCP
+	switch {
+	case server.Timeout == 0:
+	case !h.hasOption(partSeconds, partMilliseconds):
+		limits = append(limits, "petgen writes no time-out for this agent, so its own holds")
+	case rules.TimeoutCaveat != "":
+		limits = append(limits, rules.TimeoutCaveat)
+	}
+	if server.ClientID != "" && !h.hasOption(partClientID) || server.Scopes != nil && !h.hasOption(partScopes, partScopeText) {
+		limits = append(limits, "some of its OAuth settings are not written, so the agent uses its own")
+	}
+	if caveat := h.Caveat(server.Transport); caveat != "" {
+		limits = append(limits, caveat)
+	}
+	return slices.Compact(limits)
+}
+
+// HasCwd reports whether the host can start a server in another folder.
+func (h *Host) HasCwd() bool { return h.hasOption(partCwd) }
+
+func (h *Host) hasOption(parts ...string) bool {
+	for field := range jsonc.NewObject(h.data.MCP.Options...).Descend() {
+		if slices.Contains(parts, field.Text) {
+			return true
+		}
+	}
+	return false
+}
+
+// lower replaces the placeholders that the host lacks.
+func (h *Host) lower(s Server) (lowered Server, limits []string) {
+	rules := &h.data.MCP
+	previous := ""
+	convert := func(part, text string) string {
+		isScript := part == "args" && previous == "-c" // the shell fills in its own defaults
+		previous = text
+		if !strings.Contains(text, "${") {
+			return text
+		}
+		if !rules.HasWorkspace && strings.Contains(text, workspaceFolder) {
+			text = strings.ReplaceAll(text, workspaceFolder, ".")
+			limits = append(limits, "its paths start from the working directory, so start the agent at the project's root")
+		}
+		if isScript || rules.Defaults && rules.takesReferencesIn(part) {
+			return text
+		}
+		return withDefault().ReplaceAllStringFunc(text, func(found string) string {
+			parts := withDefault().FindStringSubmatch(found)
+			if parts[2] == "" {
+				return "${" + parts[1] + "}"
+			}
+			limits = append(limits, "a ${NAME:-text} is always its text, since this agent has no such form")
+			return parts[2]
+		})
+	}
+	lowered = s.mapTexts(convert)
+	if lowered.Cwd = convert("cwd", s.Cwd); strings.HasPrefix(lowered.Cwd, "./") && len(lowered.Cwd) > len("./") {
+		lowered.Cwd = lowered.Cwd[len("./"):]
+	}
+	return lowered, limits
+}
+
+// verbatim returns the host's own members for the options, or nil for none.
+func (h *Host) verbatim(e Env, s Server) (*jsonc.Node, error) {
+	rules := &h.data.MCP
+	switch {
+	case s.Cwd != "" && !h.HasCwd():
+		return nil, errors.New("petgen knows no way to start it in another folder there")
+	case reference().MatchString(strings.ReplaceAll(s.Cwd, workspaceFolder, "")):
+		return nil, errors.New("a working directory cannot refer to a variable")
+	case s.Tools != nil && !h.hasOption(partTools) && rules.ToolRules == nil:
+		return nil, errors.New("petgen knows no way to offer just some of its tools there")
+	}
+	members := jsonc.NewObject()
+	for _, reader := range h.readersOfServers(e) {
+		for _, member := range slices.Concat(s.fill(reader.data.MCP.Options), s.on(reader)) {
+			if len(h.Extras(jsonc.NewObject(member))) == 0 {
+				return nil, fmt.Errorf("%q under \"on\" is a part of the server itself", member.Key)
+			}
+			members = merge(members, jsonc.NewObject(member))
+		}
+	}
+	if len(members.Children) == 0 {
+		return nil, nil
+	}
+	return members, nil
+}
+
+// readersOfServers returns the hosts that read the host's file of servers, in one order for all of them.
+// Such a file gets the members of each, so that its content does not depend on which of them a unit has.
+func (h *Host) readersOfServers(e Env) []*Host {
+	if e.Global || h.data.MCP.SharedBy == nil {
+		return []*Host{h}
+	}
+	var readers []*Host
+	for _, name := range h.data.MCP.SharedBy {
+		readers = append(readers, hosts()[name]())
+	}
+	return readers
+}
+
+// SharesServersWith reports whether two hosts keep a scope's servers in one file.
+func (h *Host) SharesServersWith(e Env, other *Host) bool {
+	return h != other && slices.Contains(h.readersOfServers(e), other)
+}
+
+func (o Options) on(h *Host) []*jsonc.Node {
+	var members []*jsonc.Node
+	for i := 0; o.On != nil && i < len(o.On.Children); i++ {
+		if own := o.On.Children[i]; own.Key == h.Name || slices.Contains(h.data.Aliases, own.Key) {
+			members = append(members, own.Children...)
+		}
+	}
+	return members
+}
+
+// ToolRules returns the keys that lead to the rules by which the host limits a server's tools, where it has no list for that.
+func (h *Host) ToolRules() []string { return slices.Clone(h.data.MCP.ToolRules) }
