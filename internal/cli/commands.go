@@ -27,6 +27,7 @@ func (s *session) commands() ([]*cli.Command, []cli.Flag) {
 		header    = values("header", "a header for a remote server, as 'K: V'")
 		transport = value("transport", "http (the default) or sse, for a remote server")
 		from      = value("from", "copy the server from this host's config")
+		timeout   = value("timeout", "how many seconds the server may take")
 		dir       = &cli.StringFlag{Name: "dir", Aliases: []string{"cwd", "C"}, Usage: "the project's root, in place of the working directory"}
 		json      = flag("json", "print one JSON document, for failures too")
 		dryRun    = flag("dry-run", "print the diff and write nothing")
@@ -66,7 +67,7 @@ func (s *session) commands() ([]*cli.Command, []cli.Flag) {
 			host, env, url, header, transport, from, save, dryRun, check, force, global, follow),
 		command("list", "", "show each host's servers, ours or not", s.listServers, host, global, follow),
 		command("remove", "NAME", "take out the server of just that name", s.removeServer, host, dryRun, check, force, global, follow),
-		command("check", "NAME", "start or call a server as each host would, and list its tools", s.checkServer, host, global, follow),
+		command("check", "NAME", "start or call a server as each host would, and list its tools", s.checkServer, host, timeout, global, follow),
 	}
 	return []*cli.Command{
 			command("generate", takesGenerator, "install or update a generator's entries", s.generate,
@@ -88,6 +89,6 @@ func (s *session) commands() ([]*cli.Command, []cli.Flag) {
 			command("completion", "SHELL", "print the completion script for bash, zsh or fish", s.completion),
 		}, []cli.Flag{
 			dir, json, dryRun, check, force, global, follow, recursive, list, probe, say, all, format,
-			host, env, url, header, transport, from, save, update, yes, skill,
+			host, env, url, header, transport, from, timeout, save, update, yes, skill,
 		}
 }
