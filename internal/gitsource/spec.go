@@ -96,6 +96,25 @@ func (s Spec) Name() string {
 	return strings.TrimSuffix(path.Base(path.Join(address, s.folder)), ".git")
 }
 
+// Repository returns the last part of the address, without .git.
+func (s Spec) Repository() string { return strings.TrimSuffix(s.partFromEnd(1), ".git") }
+
+// Owner returns the last part but one of the address's path, or "" if it has only one.
+func (s Spec) Owner() string { return s.partFromEnd(2) }
+
+// IsLocal reports whether the address is a file:// URL.
+func (s Spec) IsLocal() bool { return strings.HasPrefix(s.url, "file://") }
+
+// partFromEnd counts from 1. The address of a working tree's .git folder stands for that tree.
+func (s Spec) partFromEnd(n int) string {
+	address, err := url.Parse(s.url)
+	if err != nil {
+		return ""
+	}
+	parts := strings.Split(strings.TrimSuffix(path.Clean("/"+address.Path), "/.git"), "/")
+	return parts[max(0, len(parts)-n)]
+}
+
 func (s Spec) errorf(format string, args ...any) error {
 	return fmt.Errorf("%s: %s", s.shown, fmt.Sprintf(format, args...))
 }

@@ -26,6 +26,25 @@ func TestParse(t *testing.T) {
 	}
 }
 
+func TestPartsOfTheAddress(t *testing.T) {
+	for _, c := range []struct {
+		name, owner, repository string
+		isLocal                 bool
+	}{
+		{"github:o/r#v1:a/b", "o", "r", false},
+		{"git+https://u:p@h.invalid/group/o/r.git/?k=a/b", "o", "r", false},
+		{"git+ssh://git@h.invalid:22/r.git", "", "r", false},
+		{"git+https://h.invalid", "", "", false},
+		{"git+file:///o/r/.git", "o", "r", true},
+	} {
+		s, err := Parse(c.name)
+		testkit.Must(t, err)
+		if s.Owner() != c.owner || s.Repository() != c.repository || s.IsLocal() != c.isLocal {
+			t.Errorf("%s: got %q, %q and %t", c.name, s.Owner(), s.Repository(), s.IsLocal())
+		}
+	}
+}
+
 func TestParseRefuses(t *testing.T) {
 	for _, name := range []string{
 		"github:hunter2", "github:u:hunter2@o/r", "github:o/r/hunter2", "git+", "git+https://", "https://u:hunter2@h.invalid/r",
