@@ -17,6 +17,7 @@ type Coverage struct {
 	Kind, Name, Host string
 	Outcome          string // Works, Limited or LeftOut
 	Reason           string
+	Entry            string // the Name of the item's findings and pieces
 
 	// mayBeSettled marks a reason that lies in the user's own files, and so is worth telling again.
 	mayBeSettled bool
@@ -33,7 +34,7 @@ const (
 const reasonSeparator = ". Also, "
 
 func coverageOf(placed generate.Placed) Coverage {
-	c := Coverage{Kind: placed.Kind, Name: placed.Name, Host: placed.Host, Outcome: Works}
+	c := Coverage{Kind: placed.Kind, Name: placed.Name, Host: placed.Host, Outcome: Works, Entry: placed.Entry}
 	switch {
 	case placed.LeftOut != nil:
 		c.Outcome = LeftOut

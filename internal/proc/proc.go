@@ -29,9 +29,12 @@ type Command struct {
 	Explains bool
 }
 
+// ErrNoAnswer is in the error of whatever took longer than its limit.
+var ErrNoAnswer = errors.New("no answer")
+
 // WithLimit returns a context that ends after limit, with a cause that a user can read.
 func WithLimit(ctx context.Context, limit time.Duration) (context.Context, context.CancelFunc) {
-	return context.WithTimeoutCause(ctx, limit, fmt.Errorf("no answer within %s", limit))
+	return context.WithTimeoutCause(ctx, limit, fmt.Errorf("%w within %s", ErrNoAnswer, limit))
 }
 
 // Output runs the command and returns its stdout, with an error too if it failed.
