@@ -3,7 +3,9 @@ package cli
 import (
 	"context"
 	"slices"
+	"strconv"
 	"strings"
+	"time"
 
 	"github.com/urfave/cli/v2"
 
@@ -56,9 +58,7 @@ func (s *session) examineHosts(c *cli.Context, opts install.Options, hosts []*ho
 	for _, h := range hosts {
 		exam := doctor.NewHostExam(s.machine, h, s.machine.Abs(opts.Dir), false)
 		report.Join(exam.Run(c.Context))
-		for _, unit := range units {
-			report.Join(exam.CheckUnit(c.Context, unit, false))
-		}
+		report.Join(exam.CheckUnits(c.Context, units, false))
 	}
 	return report, err
 }
@@ -76,7 +76,10 @@ func (s *session) installedUnits(c *cli.Context, opts install.Options, units ...
 			if units != nil {
 				asked.generatorArg, asked.generator = source.Shown(s.generatorArg), outcome.Generator
 			}
-			found := doctor.Installed{Root: result.Root, Global: scope.Global, Findings: outcome.Findings, Pieces: outcome.Pieces}
+			found := doctor.Installed{Name: outcome.Name(), Root: result.Root, Global: scope.Global, Findings: outcome.Findings, Pieces: outcome.Pieces}
+			for _, item := range outcome.Coverage {
+				found.Fares = append(found.Fares, doctor.Fare{Host: item.Host, Entry: item.Entry, Reason: item.Reason, LeftOut: item.Outcome == install.LeftOut})
+			}
 			found.Install = asked.commandFor(generateCommand, outcome.Instance)
 			if scope.Global {
 				found.Install += " --global"
@@ -135,10 +138,7 @@ func (s *session) examineUnit(c *cli.Context, opts install.Options, unit install
 				})
 			}
 		}
-		for _, each := range own {
-			report.Join(doctor.NewHostExam(s.machine, h, dir, false).CheckUnit(c.Context, each, c.Bool("probe")))
-		}
-		report.Join(doctor.Twice(h, own))
+		report.Join(doctor.NewHostExam(s.machine, h, dir, false).CheckUnits(c.Context, own, c.Bool("probe")))
 	}
 	return report, nil
 }
@@ -161,6 +161,18 @@ func hostsWith(units []doctor.Installed) []*host.Host {
 		hosts = append(hosts, h)
 	}
 	return hosts
+}
+
+// probeTimeout returns what --timeout says, or 0.
+func probeTimeout(c *cli.Context) (time.Duration, error) {
+	if !c.IsSet("timeout") {
+		return 0, nil
+	}
+	seconds, err := strconv.ParseFloat(c.String("timeout"), 64)
+	if isInRange := seconds >= 0.001 && seconds <= doctor.MaxTimeout.Seconds(); err != nil || !isInRange {
+		return 0, usageError("--timeout takes a number of seconds, above 0 and at most %.0f", doctor.MaxTimeout.Seconds())
+	}
+	return time.Duration(seconds * float64(time.Second)), nil
 }
 
 // conclude sets the exit code for a report, unless an interrupt cut it short.

@@ -162,10 +162,16 @@ func (s *session) checkServer(c *cli.Context) (view, error) {
 	if err != nil {
 		return nil, err
 	}
+	timeout, err := probeTimeout(c)
+	if err != nil {
+		return nil, err
+	}
 	name := c.Args().First()
 	v := probeView{doctorView: doctorView{byHost: true}}
 	for _, h := range hosts {
-		report, tools := doctor.NewHostExam(s.machine, h, s.machine.Abs(opts.Dir), opts.Global).Probe(c.Context, name)
+		exam := doctor.NewHostExam(s.machine, h, s.machine.Abs(opts.Dir), opts.Global)
+		exam.Timeout = timeout
+		report, tools := exam.Probe(c.Context, name)
 		if len(report.Checks) == 0 && hostsOf(c) != nil && !slices.Contains(hostsOf(c), install.Detected) {
 			report.Checks = []doctor.Check{{Host: h.Name, Name: name, Verdict: doctor.Fail, Message: "it has no such server", Fix: "add it"}}
 		}

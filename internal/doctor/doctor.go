@@ -53,6 +53,9 @@ type Limits struct{ Version, Probe time.Duration }
 // defaultLimits leaves a probe time for npx to download its package.
 var defaultLimits = Limits{Version: 15 * time.Second, Probe: 20 * time.Second}
 
+// MaxTimeout is the longest that a probe waits.
+const MaxTimeout = 24 * time.Hour
+
 // Exam is one generator's instance, as seen from one folder.
 type Exam struct {
 	Disk      afero.Fs

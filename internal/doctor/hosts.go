@@ -1,16 +1,20 @@
 package doctor
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
+	"time"
 
 	"petgen/internal/machine"
 	"petgen/internal/mcpclient"
+	"petgen/internal/proc"
 	"petgen/internal/text"
 	"petgen/plan/host"
 	"petgen/plan/opencode"
@@ -21,13 +25,15 @@ type HostExam struct {
 	machine machine.Machine
 	start   host.Start
 	Limits  Limits
+	// Timeout, if set, is a probe's limit, whatever the server's own.
+	Timeout time.Duration
 }
 
 // NewHostExam returns the exam of a host that is started in dir. With global, it sees none of the project's config.
 func NewHostExam(m machine.Machine, h *host.Host, dir string, global bool) HostExam {
 	e := m.HostEnv(opencode.ProjectScope(m.OpenCode(), dir))
 	e.Global = global
-	return HostExam{m, m.Start(h, e, dir), defaultLimits}
+	return HostExam{machine: m, start: m.Start(h, e, dir), Limits: defaultLimits}
 }
 
 // launch is a server as its host would start or call it.
@@ -37,7 +43,6 @@ type launch struct {
 	unknown     error    // why it could not be filled in
 	environ     []string
 	dir         string
-	anyRemote   bool // the host tries both remote transports
 }
 
 // Run checks the host's files, its servers and its approvals. It starts none of the servers.
@@ -85,8 +90,9 @@ func (x HostExam) load(ctx context.Context) (report Report, launches []launch) {
 		report.add(Check{Name: "config", Verdict: Warn, Message: "it has no config for MCP servers here", Fix: "`petgen mcp add` makes one"})
 	}
 	for _, server := range servers {
-		l := launch{Loaded: server, environ: x.start.Environ(x.machine.Environ), dir: x.start.Folders[0]}
-		l.Server, l.unset, l.unknown = server.Server.Expand(x.machine.LookupEnv)
+		l := launch{Loaded: server, environ: x.start.Environ(x.machine.Environ)}
+		l.Server, l.unset, l.unknown = x.start.InWorkspace(server.Server, x.start.Folders[0]).Expand(x.machine.LookupEnv)
+		l.dir = resolve(x.start.Folders[0], l.Server.Cwd)
 		launches = append(launches, l)
 	}
 	return report, launches
@@ -127,8 +133,15 @@ func (x HostExam) checkServer(l launch, awaitsApproval bool) Check {
 	}
 	checked := "its URL was not called"
 	if l.Server.Transport == host.Stdio {
-		if _, err := exec.LookPath(l.program()); err != nil {
-			return l.check(Fail, "its program was not found", "install it, or add its folder to PATH")
+		if info, err := x.machine.Disk.Stat(l.dir); err != nil || !info.IsDir() {
+			return l.check(Fail, "its working folder is missing", "make that folder, or mend its cwd")
+		}
+		_, err := exec.LookPath(l.program())
+		if err != nil && isForWindows(append([]string{l.Server.Command}, l.Server.Args...)) {
+			return l.check(Fail, forWindowsOnly, withoutCmd)
+		}
+		if err != nil {
+			return l.check(Fail, "its program was not found", installIt)
 		}
 		checked = "its program is there, and was not started"
 	}
@@ -136,6 +149,18 @@ func (x HostExam) checkServer(l launch, awaitsApproval bool) Check {
 		return l.check(Warn, "it may wait for an approval; "+checked, "see the line named approval")
 	}
 	return l.check(OK, "in effect; "+checked, "")
+}
+
+const (
+	installIt      = "install it, or add its folder to PATH"
+	forWindowsOnly = "it starts with cmd /c, a form that is for Windows only"
+	withoutCmd     = "drop those two words, or keep this server in the global config of each Windows machine"
+)
+
+// isForWindows reports whether a command goes through the shell of Windows, on another system.
+func isForWindows(argv []string) bool {
+	return runtime.GOOS != "windows" && strings.TrimSuffix(strings.ToLower(argv[0]), ".exe") == "cmd" &&
+		slices.ContainsFunc(argv[1:], func(word string) bool { return strings.EqualFold(word, "/c") })
 }
 
 func (l launch) program() string {
@@ -167,8 +192,14 @@ func (x HostExam) probe(ctx context.Context, l launch) (Check, []string) {
 		check.Verdict = Fail
 		return check, nil
 	}
-	tools, err := l.client(x.Limits).Tools(ctx)
+	limit := x.Limits.Probe
+	if x.start.TimesTheStart() {
+		limit = cmp.Or(l.timeout(), limit)
+	}
+	tools, err := l.client(cmp.Or(x.Timeout, limit)).Tools(ctx)
 	switch {
+	case errors.Is(err, proc.ErrNoAnswer):
+		return l.check(Fail, "the server failed: "+err.Error(), takeLonger), nil
 	case errors.Is(err, mcpclient.ErrUnauthorized):
 		return l.check(Fail, "the server wants a token or a sign-in", "check its headers; a sign-in made in the host is not petgen's to use"), nil
 	case err != nil && l.Server.Transport == host.Stdio:
@@ -181,20 +212,27 @@ func (x HostExam) probe(ctx context.Context, l launch) (Check, []string) {
 	return l.check(OK, fmt.Sprintf("the server answers, and offers %s", strings.Join(tools, ", ")), ""), tools
 }
 
-func (l launch) client(limits Limits) mcpclient.Server {
+const takeLonger = "if it is just slow, try `petgen mcp check` with --timeout SECONDS, and give the server a time-out of its own"
+
+// timeout returns the server's own, or 0.
+func (l launch) timeout() time.Duration {
+	return time.Duration(min(l.Server.Timeout, MaxTimeout.Seconds()) * float64(time.Second))
+}
+
+func (l launch) client(limit time.Duration) mcpclient.Server {
 	if l.Server.Transport == host.Stdio {
 		environ := slices.Clone(l.environ)
 		for _, variable := range l.Server.Env {
 			environ = append(environ, variable.Name+"="+variable.Value)
 		}
-		return mcpclient.Stdio{Argv: append([]string{l.program()}, l.Server.Args...), Env: environ, Dir: l.dir, Limit: limits.Probe}
+		return mcpclient.Stdio{Argv: append([]string{l.program()}, l.Server.Args...), Env: environ, Dir: l.dir, Limit: limit}
 	}
-	remote := mcpclient.Remote{URL: l.Server.URL, Headers: map[string]string{}, Transport: mcpclient.StreamableHTTP, Limit: limits.Probe}
+	remote := mcpclient.Remote{URL: l.Server.URL, Headers: map[string]string{}, Transport: mcpclient.StreamableHTTP, Limit: limit}
 	for _, header := range l.Server.Headers {
 		remote.Headers[header.Name] = header.Value
 	}
 	switch {
-	case l.anyRemote:
+	case l.AnyRemote:
 		remote.Transport = mcpclient.Either
 	case l.Server.Transport == host.SSE:
 		remote.Transport = mcpclient.SSE

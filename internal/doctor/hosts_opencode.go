@@ -1,9 +1,11 @@
 package doctor
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
+	"strconv"
 	"strings"
 
 	"petgen/internal/text"
@@ -57,7 +59,8 @@ func (v *view) serverNames() []string {
 func (x HostExam) launchesOf(v *view, name string) []launch {
 	claims := v.claims(plan.Entry{Kind: plan.Member, In: opencode.MCP, Key: name})
 	at := func(c opencode.Claim) launch {
-		return launch{Loaded: host.Loaded{Name: name, Path: c.Source.Path, Line: c.Source.Doc.Line(c.Node)}, environ: v.Environ, anyRemote: v.version == opencode.V1}
+		loaded := host.Loaded{Name: name, Path: c.Source.Path, Line: c.Source.Doc.Line(c.Node), AnyRemote: v.version == opencode.V1}
+		return launch{Loaded: loaded, environ: v.Environ}
 	}
 	var launches []launch
 	var contest []opencode.Claim
@@ -96,12 +99,23 @@ func filledServer(settings *jsonc.Node) (host.Server, error) {
 		}
 		return found
 	}
+	options := host.Options{Timeout: startTimeout(settings)}
 	if isRemote(settings) {
-		return host.Server{Transport: host.HTTP, URL: textOf(settings.Get("url")), Headers: pairs("headers")}, nil
+		return host.Server{Transport: host.HTTP, URL: textOf(settings.Get("url")), Headers: pairs("headers"), Options: options}, nil
 	}
 	words := argv(settings)
 	if len(words) == 0 {
 		return host.Server{Transport: host.Stdio}, errors.New("its command is empty")
 	}
-	return host.Server{Transport: host.Stdio, Command: words[0], Args: words[1:], Env: pairs("environment")}, nil
+	return host.Server{Transport: host.Stdio, Command: words[0], Args: words[1:], Env: pairs("environment"), Options: options}, nil
+}
+
+// startTimeout returns a server's own in seconds, or 0. The shape of version 2 has one for each phase.
+func startTimeout(settings *jsonc.Node) float64 {
+	value := cmp.Or(settings.Get("timeout", "startup"), settings.Get("timeout"))
+	milliseconds, err := strconv.ParseFloat(textOf(value), 64)
+	if err != nil || !value.Is(jsonc.Scalar) {
+		return 0
+	}
+	return max(milliseconds, 0) / 1000
 }

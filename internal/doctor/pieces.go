@@ -3,32 +3,52 @@ package doctor
 import (
 	"context"
 	"fmt"
-	"os/exec"
 	"path"
 	"path/filepath"
 	"slices"
 	"strings"
 
-	"petgen/internal/text"
+	"petgen/internal/kind"
 	"petgen/plan"
 	"petgen/plan/host"
 )
 
 // Installed is a unit in one scope, as a status found it.
 type Installed struct {
+	Name     string
 	Root     string
 	Global   bool
 	Findings []plan.Finding
 	Pieces   []plan.Piece
+	Fares    []Fare
 	// Tools lists what each server must offer, by its entry's name, and Install is the command for the fixes.
 	Tools   map[string][]string
 	Install string
+
+	inOtherScope []plan.Finding
+}
+
+// Fare is how an entry fares on a host. One that works in full has no Reason.
+type Fare struct {
+	Host, Entry, Reason string
+	LeftOut             bool
 }
 
 func (u Installed) abs(file string) string { return resolve(u.Root, filepath.FromSlash(file)) }
 
-// CheckUnit asks whether the host will load a unit's pieces. With probe it starts the unit's servers.
-func (x HostExam) CheckUnit(ctx context.Context, u Installed, probe bool) Report {
+// CheckUnits asks whether the host will load the pieces of some units, of both scopes. With probe it starts their servers.
+func (x HostExam) CheckUnits(ctx context.Context, units []Installed, probe bool) Report {
+	var report Report
+	for _, u := range units {
+		if i := slices.IndexFunc(units, func(other Installed) bool { return other.Name == u.Name && other.Global != u.Global }); i >= 0 {
+			u.inOtherScope = units[i].Findings
+		}
+		report.Join(x.checkUnit(ctx, u, probe))
+	}
+	return report
+}
+
+func (x HostExam) checkUnit(ctx context.Context, u Installed, probe bool) Report {
 	var report Report
 	for _, f := range u.Findings {
 		if f.Host != x.start.Name || f.Lookalike {
@@ -42,7 +62,9 @@ func (x HostExam) CheckUnit(ctx context.Context, u Installed, probe bool) Report
 		case plan.NotInstalled:
 			check.Message = "not installed"
 		case plan.NeedsUpdate:
-			check.Verdict = Warn
+			if !strings.Contains(f.Reason, plan.CannotRun) {
+				check.Verdict = Warn
+			}
 		case plan.Error:
 			check.Message, check.Fix = "its file cannot be used", f.Reason
 		default:
@@ -55,38 +77,87 @@ func (x HostExam) CheckUnit(ctx context.Context, u Installed, probe bool) Report
 
 // checkEntry looks at the pieces of an entry that is installed. at has the entry's name and place.
 func (x HostExam) checkEntry(ctx context.Context, u Installed, at Check, probe bool) []Check {
-	var checks []Check
+	pieces := slices.DeleteFunc(slices.Clone(u.Pieces), func(p plan.Piece) bool { return p.Host != x.start.Name || p.Name != at.Name })
+	if i := slices.IndexFunc(pieces, func(p plan.Piece) bool { return p.Site.Among == host.AmongServers }); i >= 0 {
+		return x.checkOurServer(ctx, u, pieces[i], probe)
+	}
+	role := roleOf(pieces)
+	doubts, isKnown := u.shortfalls(x.start.Name, at.Name)
 	checked := "it is there"
-	for _, p := range u.Pieces {
-		if p.Host != x.start.Name || p.Name != at.Name {
+	switch role {
+	case kind.OfHook:
+		checked = "it is there, with no approval to give; it was not run"
+		doubts = slices.Concat(doubts, x.checkHook(u, pieces), x.checkTwin(u, at.Name))
+	case kind.OfInstructions:
+		checked = "it is there, and is neither hidden, cut off nor loaded twice"
+		if !isKnown {
+			checked = "it is there, and is neither hidden nor cut off"
+		}
+		doubts = append(doubts, x.checkInstructions(u, pieces)...)
+	case kind.OfSkill, kind.OfCommand, kind.OfSubagent:
+		checked = "it is there, and has no global namesake"
+		for _, p := range pieces {
+			doubts = append(doubts, x.checkNamesake(u, p)...)
+		}
+	}
+	if approvals := approvalChecks(x.start.Approvals(role, "", !u.Global)); approvals != nil {
+		doubts = append(doubts, Check{Verdict: Warn, Message: "it may wait for an approval", Fix: "see the line named approval"})
+		doubts = append(doubts, approvals...)
+	}
+	if doubts == nil {
+		doubts = []Check{{Verdict: OK, Message: checked}}
+	}
+	for i, doubt := range doubts {
+		if doubt.Name == "" {
+			doubts[i].Name, doubts[i].File, doubts[i].Line = at.Name, at.File, at.Line
+		}
+	}
+	return doubts
+}
+
+// roleOf returns the neutral kind that an entry's pieces serve, or "".
+func roleOf(pieces []plan.Piece) string {
+	for _, p := range pieces {
+		if p.Site.Among == host.AmongHooks {
+			return kind.OfHook
+		}
+		if p.Site.Role != "" {
+			return p.Site.Role
+		}
+	}
+	return ""
+}
+
+// shortfalls repeats what an install says of an entry. isKnown is false if the unit could not be rendered, as when its source is gone.
+func (u Installed) shortfalls(hostName, entry string) (checks []Check, isKnown bool) {
+	for _, fare := range u.Fares {
+		if fare.Host != hostName || fare.Entry != entry {
 			continue
 		}
-		var doubts []Check
+		isKnown = true
 		switch {
-		case p.Site.Among == host.AmongServers:
-			return x.checkOurServer(ctx, u, p, probe)
-		case p.Site.Among == host.AmongHooks:
-			checked = "it is there, with no approval to give; it was not run"
-			doubts = x.checkHook(u, p)
-		case p.Site.Role == "instructions" && !p.InConfig():
-			checked = "it is there, and is neither hidden, cut off nor loaded twice"
-			doubts = x.checkInstructions(u, p)
-		case p.Site.Role == "skill" || p.Site.Role == "command":
-			checked = "it is there, and has no global namesake"
-			doubts = x.checkNamesake(u, p)
-		}
-		for _, doubt := range doubts {
-			if doubt.Name == "" {
-				doubt.Name, doubt.File, doubt.Line = at.Name, at.File, at.Line
-			}
-			checks = append(checks, doubt)
+		case fare.LeftOut:
+			checks = append(checks, Check{Verdict: Fail, Message: "not loaded: " + fare.Reason, Fix: "mend that in its source"})
+		case fare.Reason != "":
+			checks = append(checks, Check{Verdict: Warn, Message: "limited: " + fare.Reason, Fix: "if that matters, remove the unit with --host " + hostName})
 		}
 	}
-	if checks == nil {
-		at.Verdict, at.Message, at.Fix = OK, checked, ""
-		return []Check{at}
+	return checks, isKnown
+}
+
+// checkTwin warns of an entry that the host gets from the same unit in the other scope too.
+func (x HostExam) checkTwin(u Installed, entry string) []Check {
+	isTwin := func(f plan.Finding) bool {
+		return f.Name == entry && f.Host == x.start.Name && f.Status != plan.NotInstalled
 	}
-	return checks
+	if !slices.ContainsFunc(u.inOtherScope, isTwin) {
+		return nil
+	}
+	check := Check{Verdict: Warn, Message: "loaded twice: it is installed globally too", Fix: "remove one of the two"}
+	if u.Global {
+		check.Message = "loaded twice: this project has it too"
+	}
+	return []Check{check}
 }
 
 func (x HostExam) checkOurServer(ctx context.Context, u Installed, p plan.Piece, probe bool) []Check {
@@ -114,44 +185,10 @@ func (x HostExam) checkOurServer(ctx context.Context, u Installed, p plan.Piece,
 	return checks
 }
 
-func (x HostExam) checkInstructions(u Installed, p plan.Piece) []Check {
-	file := p.Path()
-	if hider := x.start.Hider(file); hider != "" {
-		return []Check{{Verdict: Fail, Message: "hidden: " + x.start.Title + " reads " + hider + " instead", Fix: "merge that file into this one, and delete it"}}
-	}
-	var checks []Check
-	content := x.start.Read(filepath.ToSlash(u.abs(file))).Text
-	if room, limited := x.start.Room(file); limited && !u.Global && len(content) > room {
-		cut := text.ErrorAt(content, room, "").Line
-		check := Check{Verdict: Warn, Message: fmt.Sprintf("%s cuts this file off at line %d, after ours", x.start.Title, cut), Fix: "shorten it"}
-		if strings.Index(content, p.Markers.End) > room {
-			check = Check{Verdict: Fail, Message: fmt.Sprintf("cut off: %s stops reading at line %d", x.start.Title, cut), Fix: "shorten the file, or move our block up"}
-		}
-		checks = append(checks, check)
-	}
-	for _, other := range u.Pieces {
-		if other.Name == p.Name && !other.InConfig() && other.Path() != file && !u.Global && x.start.AlsoReads(other.Path()) {
-			checks = append(checks, Check{
-				Verdict: Warn, Message: fmt.Sprintf("loaded twice: %s also reads the copy in %s", x.start.Title, other.Path()),
-				Fix: "it only costs tokens; to spare them, keep the unit for one of the two hosts",
-			})
-		}
-	}
-	return checks
-}
-
-// checkNamesake looks for a global skill or command that has the name of the project's.
+// checkNamesake looks for a global skill, command or subagent that has the name of the project's.
 func (x HostExam) checkNamesake(u Installed, p plan.Piece) []Check {
-	global := x.start.Env
-	global.Global = true
-	name := path.Base(path.Dir(p.Site.File))
-	folder, err := x.start.Skills(global)
-	namesake := path.Join(folder, name, "SKILL.md")
-	if p.Site.Role == "command" {
-		name = strings.TrimSuffix(path.Base(p.Site.File), path.Ext(p.Site.File))
-		namesake, err = x.start.Command(global, name)
-	}
-	if err != nil || u.Global || path.Base(namesake) != path.Base(p.Site.File) {
+	namesake := x.globalPlace(p.Site)
+	if u.Global || namesake == "" {
 		return nil
 	}
 	file := x.start.GlobalPath(namesake)
@@ -164,54 +201,31 @@ func (x HostExam) checkNamesake(u Installed, p plan.Piece) []Check {
 	}}
 }
 
-func (x HostExam) checkHook(u Installed, p plan.Piece) []Check {
-	checks := approvalChecks(x.start.Approvals("hook", "", !u.Global))
-	if checks != nil {
-		checks = append([]Check{{Verdict: Warn, Message: "it may wait for an approval", Fix: "see the line named approval"}}, checks...)
+// globalPlace returns where a project's file would be if it were global. It is "" for a file that only lies beside an item's main one.
+func (x HostExam) globalPlace(site plan.Site) string {
+	global := x.start.Env
+	global.Global = true
+	base := path.Base(site.File)
+	name := strings.TrimSuffix(base, path.Ext(base))
+	switch {
+	case base == kind.SkillFile:
+		name = path.Base(path.Dir(site.File))
+	case site.Role == kind.OfSkill || !slices.Contains([]string{".md", ".toml"}, path.Ext(base)):
+		return ""
 	}
-	for _, other := range u.Pieces {
-		if !u.Global && other.Site.Among == host.AmongHooks && other.Site.Key == p.Site.Key && x.start.AlsoRunsHooksOf(other.Host) {
-			checks = append(checks, Check{
-				Verdict: Warn, Message: fmt.Sprintf("runs twice: %s also runs the hook in %s", x.start.Title, other.Path()),
-				Fix: "unless that is harmless, remove it with --host " + p.Host,
-			})
+	forms := x.start.Forms()
+	place := "" // it stays so on a host that has no global place
+	switch {
+	case site.Role == kind.OfSubagent:
+		place = forms.Subagents.Global
+	case site.Role == kind.OfCommand && forms.Commands.Skill.Global != "":
+		place = path.Join(forms.Commands.Skill.Global, kind.SkillFile)
+	case site.Role == kind.OfCommand:
+		place, _ = x.start.Command(global, name)
+	default:
+		if folder, err := x.start.Skills(global); err == nil {
+			place = path.Join(folder, name, kind.SkillFile)
 		}
 	}
-	if !u.Global && x.start.NeedsRepositoryRoot() && x.start.InRepo > 1 {
-		checks = append(checks, Check{
-			Verdict: Fail, Message: "its script is looked for at the top of the git repository, and this project is below that", Fix: "install it there, with --dir",
-		})
-	}
-	if p.Want == nil {
-		return checks
-	}
-	program, _, _ := strings.Cut(textOf(p.Want.Value.Get("command"))+textOf(p.Want.Value.Get("bash")), " ")
-	if _, err := exec.LookPath(program); err != nil && host.ShellQuote(program) == program && !strings.Contains(program, "/") {
-		checks = append(checks, Check{Verdict: Fail, Message: "it needs " + program + ", which was not found", Fix: "install it, or add its folder to PATH"})
-	}
-	return checks
-}
-
-// Twice warns of the instructions and hooks that a host gets both from a project and globally. scopes are those of one unit.
-func Twice(h *host.Host, scopes []Installed) Report {
-	var report Report
-	if len(scopes) < 2 {
-		return report
-	}
-	project, global := scopes[0], scopes[1]
-	for _, f := range global.Findings {
-		adds := slices.ContainsFunc(global.Pieces, func(p plan.Piece) bool {
-			return p.Name == f.Name && (p.Site.Role == "instructions" || p.Site.Among == host.AmongHooks)
-		})
-		isTwin := func(other plan.Finding) bool {
-			return other.Name == f.Name && other.Host == h.Name && other.Status != plan.NotInstalled
-		}
-		if adds && isTwin(f) && slices.ContainsFunc(project.Findings, isTwin) {
-			report.add(Check{
-				Name: f.Name, Verdict: Warn, File: global.abs(f.File), Line: f.Line,
-				Message: "loaded twice: this project has it too", Fix: "remove one of the two",
-			})
-		}
-	}
-	return report.of(h.Name)
+	return strings.ReplaceAll(place, "<name>", name)
 }

@@ -1,6 +1,7 @@
 package doctor
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -39,9 +40,10 @@ func (v *view) probe(ctx context.Context, s server) Check {
 }
 
 func (v *view) client(settings *jsonc.Node) mcpclient.Server {
-	l := launch{environ: v.Environ, dir: v.workDir(settings), anyRemote: v.version == opencode.V1}
+	l := launch{environ: v.Environ, dir: v.workDir(settings)}
+	l.AnyRemote = v.version == opencode.V1
 	l.Server, _ = filledServer(settings) // the client reports an empty command
-	return l.client(v.Limits)
+	return l.client(cmp.Or(l.timeout(), v.Limits.Probe))
 }
 
 // signsIn reports whether a remote server's token comes from OpenCode's OAuth, which petgen does not read.

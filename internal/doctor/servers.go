@@ -87,6 +87,10 @@ func (v *view) checkPrograms() []Check {
 			program = resolve(v.workDir(settings), program)
 		}
 		check := checkProgram(name, program, Fail)
+		if check.Verdict == Fail && isForWindows(words) {
+			check.Message = forWindowsOnly
+			check.Fix = withoutCmd
+		}
 		if !s.asWritten(name) {
 			check.Name, check.File, check.Line = "command", s.winner.Source.Path, s.winner.place.Line
 		}
@@ -105,7 +109,7 @@ func (v *view) checkPrograms() []Check {
 func checkProgram(name, program string, ifMissing Verdict) Check {
 	path, err := exec.LookPath(program)
 	if err != nil {
-		return Check{Name: name, Verdict: ifMissing, Message: "not found on PATH", Fix: "install it, or add its folder to PATH"}
+		return Check{Name: name, Verdict: ifMissing, Message: "not found on PATH", Fix: installIt}
 	}
 	return Check{Name: name, Verdict: OK, File: path, Message: "found"}
 }

@@ -39,6 +39,8 @@ type Rules struct {
 	Beside [][2]string
 	// MergesEqual means that files of instructions with the same text are sent once.
 	MergesEqual bool
+	// GlobalWins means that of a global and a project's rule with one name, only the global one is sent.
+	GlobalWins bool
 }
 
 // Skills lists the flaws for which the host drops a skill. See kind.Skill for their names.

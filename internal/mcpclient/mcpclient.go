@@ -5,21 +5,47 @@ package mcpclient
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
 	"syscall"
+	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 )
 
-// protocol is the last revision that opens with initialize. The next opens with a request that an older server may never answer.
-const protocol = "2025-11-25"
+const (
+	// protocol is the last revision that opens with initialize.
+	protocol = "2025-11-25"
+	// newestProtocol opens with a request that an older server may never answer, so it is only for one that refuses initialize.
+	newestProtocol = "2026-07-28"
+)
+
+// refusedError is a server's answer to the handshake, where that is an error.
+type refusedError struct{ error }
+
+func (e refusedError) Unwrap() error { return e.error }
+
+// inAnyRevision asks a server, and asks again in the newest revision if it refuses the handshake. If both fail, the first error counts.
+func inAnyRevision(ask func(revision string) ([]string, error)) ([]string, error) {
+	names, err := ask(protocol)
+	if _, isRefused := errors.AsType[refusedError](err); !isRefused {
+		return names, err
+	}
+	if names, newestErr := ask(newestProtocol); newestErr == nil {
+		return names, nil
+	}
+	return nil, err
+}
 
 const maxPages = 50
 
-var errEndlessList = errors.New("its list of tools never ends")
+var (
+	errEndlessList   = errors.New("its list of tools never ends")
+	errOtherRevision = errors.New("in which petgen could not connect to it")
+)
 
 // Server is a Stdio or a Remote.
 type Server interface {
@@ -27,11 +53,11 @@ type Server interface {
 	Tools(ctx context.Context) ([]string, error)
 }
 
-func listTools(ctx context.Context, transport mcp.Transport) ([]string, error) {
+func listTools(ctx context.Context, transport mcp.Transport, revision string) ([]string, error) {
 	client := mcp.NewClient(&mcp.Implementation{Name: "petgen", Version: "1"}, &mcp.ClientOptions{Capabilities: &mcp.ClientCapabilities{}})
-	session, err := client.Connect(ctx, transport, &mcp.ClientSessionOptions{ProtocolVersion: protocol})
+	session, err := client.Connect(ctx, transport, &mcp.ClientSessionOptions{ProtocolVersion: revision})
 	if err != nil {
-		return nil, reword("initialize", err)
+		return nil, rewordHandshake(err)
 	}
 	defer session.Close() //nolint:errcheck // The answer is complete by then.
 	if offers := session.InitializeResult().Capabilities; offers == nil || offers.Tools == nil {
@@ -55,6 +81,21 @@ func listTools(ctx context.Context, transport mcp.Transport) ([]string, error) {
 		}
 	}
 	return nil, errEndlessList
+}
+
+func rewordHandshake(err error) error {
+	refusal, isRefusal := errors.AsType[*jsonrpc.Error](err)
+	if !isRefusal {
+		return reword("initialize", err)
+	}
+	var data mcp.UnsupportedProtocolVersionData
+	if json.Unmarshal(refusal.Data, &data) == nil && len(data.Supported) > 0 {
+		// Only a date is shown, since any other text of the server's may hold a secret.
+		if _, notDate := time.Parse(time.DateOnly, data.Supported[0]); notDate == nil {
+			return refusedError{fmt.Errorf("it wants MCP %s, %w", data.Supported[0], errOtherRevision)}
+		}
+	}
+	return refusedError{reword("initialize", err)}
 }
 
 func reword(method string, err error) error {

@@ -46,29 +46,34 @@ func (r Remote) Tools(ctx context.Context) ([]string, error) {
 	}
 	ctx, cancel := proc.WithLimit(ctx, r.Limit)
 	defer cancel()
-	names, err := r.list(ctx, origin, r.Transport == SSE)
+	if r.Transport == SSE { // the newest revision has no SSE
+		return r.list(ctx, origin, true, protocol)
+	}
+	names, err := inAnyRevision(func(revision string) ([]string, error) { return r.list(ctx, origin, false, revision) })
 	if err != nil && r.Transport == Either && ctx.Err() == nil {
 		// If both fail, the first error is the one to show, unless the second asks for a token.
-		if sseNames, sseErr := r.list(ctx, origin, true); sseErr == nil || errors.Is(sseErr, ErrUnauthorized) {
+		if sseNames, sseErr := r.list(ctx, origin, true, protocol); sseErr == nil || errors.Is(sseErr, ErrUnauthorized) {
 			return sseNames, sseErr
 		}
 	}
 	return names, err
 }
 
-func (r Remote) list(ctx context.Context, origin *url.URL, overSSE bool) ([]string, error) {
+func (r Remote) list(ctx context.Context, origin *url.URL, overSSE bool, revision string) ([]string, error) {
 	link := &link{ctx: ctx, origin: origin, headers: r.Headers}
 	client := &http.Client{Transport: link}
 	var transport mcp.Transport = &mcp.SSEClientTransport{Endpoint: r.URL, HTTPClient: client}
 	if !overSSE {
 		transport = &mcp.StreamableClientTransport{Endpoint: r.URL, HTTPClient: client, MaxRetries: -1, DisableStandaloneSSE: true}
 	}
-	names, err := listTools(ctx, transport)
+	names, err := listTools(ctx, transport, revision)
 	switch {
 	case err == nil:
 		return names, nil
 	case ctx.Err() != nil:
 		return nil, context.Cause(ctx)
+	case errors.Is(err, errOtherRevision):
+		return nil, err
 	case link.failure() != nil:
 		return nil, link.failure()
 	}
@@ -126,6 +131,8 @@ func describe(response *http.Response, err error) error {
 		return errors.New("the request failed before any HTTP answer; check the URL's scheme and the headers")
 	case response.StatusCode == http.StatusUnauthorized:
 		return ErrUnauthorized
+	case response.StatusCode == http.StatusBadRequest:
+		return refusedError{errors.New("it answered HTTP 400 Bad Request")}
 	case response.StatusCode >= http.StatusBadRequest:
 		return fmt.Errorf("it answered HTTP %d %s", response.StatusCode, http.StatusText(response.StatusCode))
 	}

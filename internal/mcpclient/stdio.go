@@ -34,11 +34,15 @@ func (s Stdio) Tools(ctx context.Context) ([]string, error) {
 	if info, err := os.Stat(s.Dir); s.Dir != "" && (err != nil || !info.IsDir()) {
 		return nil, errors.New("its working folder is missing")
 	}
+	return inAnyRevision(func(revision string) ([]string, error) { return s.list(ctx, revision) })
+}
+
+func (s Stdio) list(ctx context.Context, revision string) ([]string, error) {
 	var names []string
 	command := proc.Command{Argv: s.Argv, Dir: s.Dir, Env: s.Env, Limit: s.Limit}
 	err := command.Talk(ctx, func(ctx context.Context, stdin io.WriteCloser, stdout io.Reader) (err error) {
 		messages := &messageReader{lines: bufio.NewReader(stdout)}
-		names, err = listTools(ctx, &mcp.IOTransport{Reader: io.NopCloser(messages), Writer: stdin})
+		names, err = listTools(ctx, &mcp.IOTransport{Reader: io.NopCloser(messages), Writer: stdin}, revision)
 		return err
 	})
 	return names, withoutPath(err)

@@ -63,6 +63,19 @@ func (h *Host) Limits(server Server) []string {
 // HasCwd reports whether the host can start a server in another folder.
 func (h *Host) HasCwd() bool { return h.hasOption(partCwd) }
 
+// TimesTheStart reports whether a server's time-out holds for its start, and not only for its tools.
+func (h *Host) TimesTheStart() bool { return h.data.MCP.TimeoutCaveat == "" }
+
+// InWorkspace returns a server that was read from the host with ${workspaceFolder} filled in, if the host does that.
+func (h *Host) InWorkspace(s Server, folder string) Server {
+	if !h.data.MCP.HasWorkspace {
+		return s
+	}
+	fill := strings.NewReplacer(foreignMark+workspaceFolder+foreignMark, folder, workspaceFolder, folder)
+	s.Cwd = fill.Replace(s.Cwd)
+	return s.mapTexts(func(_, text string) string { return fill.Replace(text) })
+}
+
 func (h *Host) hasOption(parts ...string) bool {
 	for field := range jsonc.NewObject(h.data.MCP.Options...).Descend() {
 		if slices.Contains(parts, field.Text) {

@@ -35,7 +35,9 @@ func (s Start) AlsoReads(file string) bool {
 
 // LocalHider returns a file of this machine alone that keeps the host from reading one which it AlsoReads, or "".
 func (s Start) LocalHider(file string) string {
-	if local := s.hiders(file, true); local != nil && s.hiders(file, false) == nil {
+	local := s.hiders(file, true)
+	leadsThere := slices.ContainsFunc(local, func(hider string) bool { return s.LeadsTo(hider, file) })
+	if local != nil && !leadsThere && s.hiders(file, false) == nil {
 		return local[0]
 	}
 	return ""
@@ -102,7 +104,9 @@ func (s Start) Room(file string) (int, bool) {
 func (h *Host) AlsoRunsHooksOf(other string) bool { return h.data.Hooks.AlsoRuns == other }
 
 // NeedsRepositoryRoot reports whether the host's hooks find their scripts only if the project is the top of its git repository.
-func (h *Host) NeedsRepositoryRoot() bool { return strings.Contains(h.data.Hooks.ProjectRoot, "git ") }
+func (h *Host) NeedsRepositoryRoot() bool {
+	return strings.Contains(h.data.Hooks.ProjectRoot+h.data.Kinds.Hooks.Start, "git ")
+}
 
 // GlobalPath returns where a global site's file is, or "" without a home.
 func (s Start) GlobalPath(file string) string {

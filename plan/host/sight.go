@@ -39,6 +39,8 @@ type Loaded struct {
 	Server    Server
 	Err       error  // why it is no valid server
 	Unused    string // why it is not in effect, or ""
+	// AnyRemote means that its form does not tell HTTP from SSE, so that the host tries both.
+	AnyRemote bool
 
 	node *jsonc.Node
 }
@@ -138,6 +140,7 @@ func (s Start) settle(earlier []Loaded, server *Loaded) {
 	}
 	server.Server, server.Err = s.ReadServer(server.node)
 	server.Server.Options, _ = s.ReadOptions(server.node)
+	server.AnyRemote = s.leavesTransportOpen(server.node)
 	switch {
 	case server.Err != nil:
 	case rules.Merges && server.node.Get("command") != nil && server.node.Get("url") != nil:
@@ -155,6 +158,13 @@ func (s Start) settle(earlier []Loaded, server *Loaded) {
 			server.Unused = fmt.Sprintf("switched off by %q in %s", setting.At[len(setting.At)-1], file)
 		}
 	}
+}
+
+func (h *Host) leavesTransportOpen(n *jsonc.Node) bool {
+	own, known := h.formOf(n)
+	return known && slices.ContainsFunc(h.data.MCP.Forms, func(other form) bool {
+		return other.Transport != own.Transport && other.Caveat == "" && jsonc.NewObject(other.Fields...).Equal(jsonc.NewObject(own.Fields...))
+	})
 }
 
 func merge(base, over *jsonc.Node) *jsonc.Node {

@@ -1,0 +1,81 @@
+package doctor
+
+import (
+	"fmt"
+	"path"
+	"path/filepath"
+	"strings"
+
+	"petgen/internal/text"
+	"petgen/plan"
+)
+
+// checkInstructions asks whether a rule reaches the model, in full and once.
+func (x HostExam) checkInstructions(u Installed, pieces []plan.Piece) []Check {
+	var checks []Check
+	for _, p := range pieces {
+		if p.InConfig() {
+			continue
+		}
+		if hidden := x.checkHidden(p.Path()); hidden != nil {
+			return hidden
+		}
+		checks = append(checks, x.checkRoom(u, p)...)
+		checks = append(checks, x.checkShadow(u, p)...)
+	}
+	if x.start.Forms().Rules.GlobalWins {
+		return checks
+	}
+	return append(checks, x.checkTwin(u, pieces[0].Name)...)
+}
+
+func (x HostExam) checkHidden(file string) []Check {
+	hider := x.start.Hider(file)
+	fix := "merge that file into this one, and delete it"
+	if x.start.AlsoReads(file) { // the team's files let it through, if only by an import
+		hider = filepath.FromSlash(x.start.LocalHider(file))
+		fix = "import this file in that one, with @ and its path"
+	}
+	if hider == "" || x.start.IsSameFile(hider, file) {
+		return nil
+	}
+	return []Check{{Verdict: Fail, Message: "hidden: " + x.start.Title + " reads " + hider + " instead", Fix: fix}}
+}
+
+func (x HostExam) checkRoom(u Installed, p plan.Piece) []Check {
+	content := x.start.Read(filepath.ToSlash(u.abs(p.Path()))).Text
+	room, limited := x.start.Room(p.Path())
+	if !limited || u.Global || p.Kind != plan.Block || len(content) <= room {
+		return nil
+	}
+	cut := text.ErrorAt(content, room, "").Line
+	if strings.Index(content, p.Markers.End) > room {
+		return []Check{{Verdict: Fail, Message: fmt.Sprintf("cut off: %s stops reading at line %d", x.start.Title, cut), Fix: "shorten the file, or move our block up"}}
+	}
+	return []Check{{Verdict: Warn, Message: fmt.Sprintf("%s cuts this file off at line %d, after ours", x.start.Title, cut), Fix: "shorten it"}}
+}
+
+// checkShadow is for a host that sends only the global one of two rules with one name.
+func (x HostExam) checkShadow(u Installed, p plan.Piece) []Check {
+	if u.Global || p.Kind != plan.WholeFile || !x.start.Forms().Rules.GlobalWins {
+		return nil
+	}
+	global := x.start.Env
+	global.Global = true
+	sites, _, err := x.start.Instructions(global, strings.TrimSuffix(path.Base(p.Path()), path.Ext(p.Path())))
+	if err != nil {
+		return nil
+	}
+	file := x.start.GlobalPath(sites[0].File)
+	if !x.start.Read(file).Exists {
+		return nil
+	}
+	check := Check{
+		Verdict: Fail, Fix: "remove one of the two",
+		Message: fmt.Sprintf("shadowed: %s sends only the global rule of this name, %s", x.start.Title, filepath.FromSlash(file)),
+	}
+	if x.start.Text(file) == x.start.Text(p.Path()) {
+		check.Verdict = Warn
+	}
+	return []Check{check}
+}
