@@ -2,6 +2,7 @@ package reconcile
 
 import (
 	"slices"
+	"strings"
 
 	"petgen/internal/text"
 	"petgen/plan"
@@ -39,6 +40,7 @@ func (joined *Joined) survey(snapshot *plan.Snapshot, ownLocalFiles func() map[s
 		}
 		kept = append(kept, p)
 	}
+	kept = joined.withoutWhatMissedHooksRun(kept)
 	if len(kept) < len(all) {
 		joined.View.Want(kept)
 	}
@@ -61,6 +63,28 @@ func (joined *Joined) noteNotFound(snapshot *plan.Snapshot, p plan.Piece) {
 	case p.Memory == nil && (p.Retired || p.Kind == plan.Element):
 		joined.noteUnproven(snapshot, p)
 	}
+}
+
+// sharedHooks is the global folder of the adapter and of what it runs. It stays in sight when a host's own folder is moved.
+const sharedHooks = "{shared}/hooks/"
+
+// withoutWhatMissedHooksRun spares the files that a hook's line needs while that line may still stand somewhere. They count as missed too.
+func (joined *Joined) withoutWhatMissedHooksRun(pieces []plan.Piece) []plan.Piece {
+	isShared := func(p plan.Piece) bool { return strings.HasPrefix(p.Site.File, sharedHooks) }
+	hasLostLine := map[[2]string]bool{}
+	for _, p := range joined.missed {
+		if !isShared(p) {
+			hasLostLine[[2]string{p.Host, p.Name}] = true
+		}
+	}
+	spared := map[string]bool{}
+	for _, p := range pieces {
+		if isShared(p) && hasLostLine[[2]string{p.Host, p.Name}] && joined.View.Standing(p) >= plan.Edited {
+			spared[p.Site.File] = true
+			joined.missed = append(joined.missed, p)
+		}
+	}
+	return slices.DeleteFunc(pieces, func(p plan.Piece) bool { return spared[p.Site.File] && !joined.wants(p) })
 }
 
 // noteUnproven tells of a piece that would be ours if the team's lock were taken at its word.
