@@ -62,7 +62,11 @@ func (v previewView) print(t terminal) {
 		if i > 0 {
 			t.out.line("")
 		}
-		t.out.line("# %s, in %s%s\n%s", p.Name, where, conditions[p.Shape], strings.TrimSuffix(pieceText(p), "\n"))
+		shown := strings.TrimSuffix(pieceText(p), "\n")
+		if p.Common {
+			shown = "(petgen's own, and the same for every generator; --json has its text)"
+		}
+		t.out.line("# %s, in %s%s\n%s", p.Name, where, conditions[p.Shape], shown)
 	}
 	t.notes(v.notes)
 }
