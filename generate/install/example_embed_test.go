@@ -36,7 +36,6 @@ func Example_embed() {
 	fmt.Println("after undo:", orExit(installer.Status(ctx, options, unit)).Units[0].Status())
 	// Output:
 	// wrote AGENTS.md
-	// wrote .claude/rules/acme.md
 	// wrote .codex/config.toml
 	// wrote .mcp.json
 	// wrote petgen.lock

@@ -193,13 +193,13 @@ func TestOnlyOurHandlerIsTouched(t *testing.T) {
 	w := onDisk(t, testkit.Tree{settings: `{"hooks": {"PreToolUse": [{"matcher": "Edit", "hooks": [` + mine + `]}]}}`})
 	before := w.files()
 	w.run("generate command-gate host=claude")
-	expectText(t, w.files()[settings], mine+`]}, {"matcher": "Bash"`, true)
+	expectText(t, w.files()[settings], mine+`]}, {"matcher": "Bash|PowerShell"`, true)
 
 	// The user moves our group to the other file, and puts a hook of their own into it.
-	testkit.Tree{local: strings.Replace(w.files()[settings], `"Bash", "hooks": [`, `"Bash", "hooks": [`+mine+", ", 1), settings: before[settings]}.Write(t, w.Disk, w.Cwd)
+	testkit.Tree{local: strings.Replace(w.files()[settings], `"Bash|PowerShell", "hooks": [`, `"Bash|PowerShell", "hooks": [`+mine+", ", 1), settings: before[settings]}.Write(t, w.Disk, w.Cwd)
 	w.expectNoWrite("generate command-gate")
 	w.run("remove command-gate")
-	before[local] = `{"hooks": {"PreToolUse": [{"matcher": "Edit", "hooks": [` + mine + `]}, {"matcher": "Bash", "hooks": [` + mine + `]}]}}`
+	before[local] = `{"hooks": {"PreToolUse": [{"matcher": "Edit", "hooks": [` + mine + `]}, {"matcher": "Bash|PowerShell", "hooks": [` + mine + `]}]}}`
 	w.files().Expect(t, before, "after remove")
 }
 
@@ -213,7 +213,7 @@ func TestCorpusOfClaudeSettings(t *testing.T) {
 			w.run("generate command-gate host=claude")
 			installed := w.files()[".claude/settings.json"]
 			groups := decode[object](t, installed)["hooks"].(object)["PreToolUse"].([]any)
-			if !testkit.OnlyInserts(string(data), installed) || !strings.Contains(fmt.Sprint(groups[len(groups)-1]), "bd-close-gate.cjs") {
+			if !testkit.OnlyInserts(string(data), installed) || !strings.Contains(fmt.Sprint(groups[len(groups)-1]), " claude bd-close-gate-") {
 				t.Fatalf("got\n%s", installed)
 			}
 			w.expectNoWrite("generate command-gate")

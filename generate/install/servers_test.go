@@ -75,7 +75,7 @@ func TestEveryHostObeysTheLaws(t *testing.T) {
 			t.Run(fmt.Sprint(h.Name, "/global=", options.Global), func(t *testing.T) {
 				w := inMemory(t, nil)
 				if _, err := w.Servers(t.Context(), options, h.Name); err != nil {
-					expectText(t, err.Error(), "has no place for MCP servers in a project", true)
+					expectText(t, err.Error(), "petgen does not write a project's MCP servers for "+h.Title, true)
 					return
 				}
 				w.checkServerLaws(options, h.Name)

@@ -105,11 +105,11 @@ func compareRuns(t *testing.T, old version, files testkit.Tree, lines []string) 
 		if got.exit != want.exit {
 			t.Fatalf("petgen %s: exit %d, and the release gave %d\n%s%s", line, got.exit, want.exit, got.stdout, got.stderr)
 		}
-		if !slices.Equal(now.fileNames(), then.fileNames()) {
+		if !slices.Equal(withoutAdapter(now.fileNames(), then.fileNames()), then.fileNames()) {
 			t.Fatalf("petgen %s left %q, and the release left %q", line, now.fileNames(), then.fileNames())
 		}
 		if strings.Contains(line, "--json") {
-			for _, loss := range losses("", decode(t, want.stdout), decode(t, got.stdout)) {
+			for _, loss := range losses("", decodeAlike(t, want.stdout, files), decodeAlike(t, got.stdout, files)) {
 				t.Errorf("petgen %s: %s", line, loss)
 			}
 		}

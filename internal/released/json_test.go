@@ -74,12 +74,14 @@ func listLosses(path string, then, now []any) []string {
 }
 
 // namesPrivateFile tells an item of a list of files or changes that is about one of petgen's own files.
-func namesPrivateFile(item any) bool {
+func namesPrivateFile(item any) bool { return isPrivate(fileNamedBy(item)) }
+
+func fileNamedBy(item any) string {
 	if change, is := item.(map[string]any); is {
 		item = change["file"]
 	}
 	name, _ := item.(string)
-	return isPrivate(name)
+	return name
 }
 
 func TestLossesAllowOnlyGainsAndNewWording(t *testing.T) {
