@@ -63,8 +63,7 @@ func TestAShellScriptBlocksACommandByExitingWith2(t *testing.T) {
 		if s.ran("forbidden") || !s.ran("allowed") {
 			t.Errorf("the forbidden command ran: %v; the other: %v; the model was told %s", s.ran("forbidden"), s.ran("allowed"), results)
 		}
-		// Copilot CLI drops what such a hook printed.
-		if strings.Contains(results[0], reason) != (s.host != copilotCLI.host) {
+		if !strings.Contains(results[0], reason) {
 			t.Errorf("the model was told %s", results[0])
 		}
 	})

@@ -20,12 +20,19 @@ const finalText = "The script is over."
 // toolCall is one step of the model's script.
 type toolCall struct {
 	name string
-	args string // a JSON object
+	args string // a JSON object, or the text for a tool that takes text
+}
+
+// subagent is the part of a script that a subagent plays.
+type subagent struct {
+	sign  string // words of its instructions, which no other request has
+	calls []toolCall
 }
 
 // request is what a program sent to the model in one turn.
 type request struct {
 	body    string
+	model   string   // its name, or the path that holds it
 	text    string   // every string in the body, decoded
 	tools   []string // the names on offer, sorted
 	results []string // the answers to the script's calls so far, as JSON
@@ -36,10 +43,12 @@ type model struct {
 	t        *testing.T
 	protocol protocol
 	calls    []toolCall
-	hold     func() // runs before the first answer
+	subagent *subagent
+	hold     func(step int) // runs before each answer to the main agent
 
 	mu       sync.Mutex
 	requests []request
+	asides   []request // the subagent's
 }
 
 func (m *model) ServeHTTP(w http.ResponseWriter, r *http.Request) {
@@ -63,32 +72,42 @@ func (m *model) answer(w http.ResponseWriter, r *http.Request) error {
 	}
 	slices.Sort(req.tools)
 	req.body = string(body)
+	named := struct{ Model string }{r.URL.Path}
+	if err := json.Unmarshal(body, &named); err != nil {
+		return err
+	}
+	req.model = named.Model
 	req.text, err = stringsIn(body)
 	if err != nil {
 		return err
 	}
+	isAside := m.subagent != nil && strings.Contains(req.text, m.subagent.sign)
+	calls, log := m.calls, &m.requests
+	if isAside {
+		calls, log = m.subagent.calls, &m.asides
+	}
 	m.mu.Lock()
-	m.requests = append(m.requests, req)
+	*log = append(*log, req)
 	m.mu.Unlock()
 
 	// The step comes from the conversation, so a retry gets the same answer.
 	step := len(req.results)
-	if step == 0 {
-		m.hold()
+	if !isAside {
+		m.hold(step)
 	}
 	var call *toolCall
-	if step < len(m.calls) {
-		call = &m.calls[step]
+	if step < len(calls) {
+		call = &calls[step]
 	}
 	w.Header().Set("Content-Type", "text/event-stream")
 	_, err = io.WriteString(w, m.protocol.stream(step, call))
 	return err
 }
 
-func (m *model) received() []request {
+func (m *model) received() (requests, asides []request) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	return slices.Clone(m.requests)
+	return slices.Clone(m.requests), slices.Clone(m.asides)
 }
 
 // stringsIn returns the strings of a JSON document, each followed by a line break.

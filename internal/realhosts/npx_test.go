@@ -40,6 +40,7 @@ func (s *sandbox) plantNpx() {
 // npxStart is one start of the stand-in.
 type npxStart struct {
 	Argv      []string // with "npx" first
+	Cwd       string
 	Env       map[string]string
 	StdinFile string // holds all that it has read; see sandbox.contents
 }
@@ -122,7 +123,11 @@ func serveNpx(path string, args []string) (err error) {
 }
 
 func recordStart(path string, args []string, stdinFile string) error {
-	start := npxStart{Argv: append([]string{"npx"}, args...), Env: map[string]string{}, StdinFile: stdinFile}
+	cwd, err := os.Getwd()
+	if err != nil {
+		return err
+	}
+	start := npxStart{Argv: append([]string{"npx"}, args...), Cwd: cwd, Env: map[string]string{}, StdinFile: stdinFile}
 	for _, variable := range os.Environ() {
 		name, value, _ := strings.Cut(variable, "=")
 		start.Env[name] = value

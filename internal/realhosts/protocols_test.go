@@ -120,7 +120,7 @@ func parseResponses(body []byte) (req request, err error) {
 		req.tools = append(req.tools, tool.Name)
 	}
 	for _, item := range wire.Input {
-		if item.Type == "function_call_output" {
+		if item.Type == "function_call_output" || item.Type == "custom_tool_call_output" {
 			req.results = append(req.results, string(item.Output))
 		}
 	}
@@ -130,13 +130,24 @@ func parseResponses(body []byte) (req request, err error) {
 func streamResponses(step int, call *toolCall) string {
 	item := `{"type":"message","role":"assistant","content":[{"type":"output_text","text":` + quote(finalText) + `}]}`
 	if call != nil {
-		item = fmt.Sprintf(`{"type":"function_call","call_id":"call_%d","name":%s,"arguments":%s}`,
-			step, quote(call.name), quote(call.args))
+		item = responsesItem(step, *call)
 	}
 	response := fmt.Sprintf(`"response":{"id":"response_%d"}`, step)
 	return typedEvent("response.created", response) +
 		typedEvent("response.output_item.done", `"item":`+item) +
 		typedEvent("response.completed", response)
+}
+
+// responsesItem takes the part of a name before a dot as the tool's namespace.
+func responsesItem(step int, call toolCall) string {
+	name := `"name":` + quote(call.name)
+	if space, tool, found := strings.Cut(call.name, "."); found {
+		name = `"namespace":` + quote(space) + `,"name":` + quote(tool)
+	}
+	if !json.Valid([]byte(call.args)) {
+		return fmt.Sprintf(`{"type":"custom_tool_call","call_id":"call_%d",%s,"input":%s}`, step, name, quote(call.args))
+	}
+	return fmt.Sprintf(`{"type":"function_call","call_id":"call_%d",%s,"arguments":%s}`, step, name, quote(call.args))
 }
 
 func parseContents(body []byte) (req request, err error) {

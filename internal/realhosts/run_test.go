@@ -94,6 +94,8 @@ type script struct {
 	args  []string // more arguments for the program
 	env   []string // more variables for this run, as NAME=VALUE
 	calls []toolCall
+	// subagent is for a script whose last call starts one. The model's final answer waits for it, since Codex does not.
+	subagent *subagent
 	// awaitMCP holds the model's first answer until the stand-in npx has listed
 	// its tools. OpenCode 2 does not wait for that, so only later requests offer them.
 	awaitMCP bool
@@ -105,6 +107,7 @@ type script struct {
 type transcript struct {
 	output
 	requests []request
+	asides   []request // the subagent's
 }
 
 // last is the final request, which repeats the whole conversation.
@@ -134,23 +137,33 @@ func (s *sandbox) tryRun(sc script) transcript {
 	s.fakeSDKInstall()
 	listed := filepath.Join(s.root, listedFile)
 	testkit.Must(s.t, os.RemoveAll(listed))
-	m := &model{t: s.t, protocol: s.protocol, calls: sc.calls, hold: func() {
-		if sc.awaitMCP {
+	m := &model{t: s.t, protocol: s.protocol, calls: sc.calls, subagent: sc.subagent}
+	m.hold = func(step int) {
+		if step == len(sc.calls) && sc.subagent != nil {
+			s.waitFor("the subagent", func() bool {
+				_, asides := m.received()
+				return len(asides) > 0
+			})
+		}
+		if step == 0 && sc.awaitMCP {
 			s.waitFor("a listing of the stand-in's tools", func() bool { return exists(listed) })
 			// A program gives no sign of having registered them.
 			time.Sleep(time.Second)
 		}
-		if sc.await != nil {
+		if step == 0 && sc.await != nil {
 			s.waitFor("what the script awaits", sc.await)
 		}
-	}}
+	}
 	server := httptest.NewServer(m)
 	defer server.Close()
 
 	// The model is configured by arguments and variables: the files are under test.
 	args, env := s.converse(server.URL)
 	out := s.command(filepath.Join(s.bin, s.program), append(args, sc.args...), append(env, sc.env...)...)
-	return transcript{out, m.received()}
+	requests, asides := m.received()
+		for i, r := range append(requests, asides...) {
+			os.WriteFile(d+"/"+strings.ReplaceAll(s.t.Name(), "/", "_")+strconv.Itoa(len(sc.calls))+"-"+strconv.Itoa(i)+".json", []byte(r.body), 0o600)
+	return transcript{out, requests, asides}
 }
 
 func (s *sandbox) waitFor(what string, done func() bool) {

@@ -120,9 +120,9 @@ func (s *sandbox) petgen(args ...string) output {
 }
 
 // own runs a command of the program in use, which must succeed.
-func (s *sandbox) own(args ...string) {
+func (s *sandbox) own(args ...string) output {
 	s.t.Helper()
-	s.succeed(filepath.Join(s.bin, s.program), args)
+	return s.succeed(filepath.Join(s.bin, s.program), args)
 }
 
 func (s *sandbox) succeed(program string, args []string) output {

@@ -44,10 +44,14 @@ func (s *sandbox) newStarter() string {
 // runWithHooks is run for a user who has also said yes to each hook, which only Codex asks about.
 func (s *sandbox) runWithHooks(sc script) transcript {
 	s.t.Helper()
+	return s.run(s.withHooks(sc))
+}
+
+func (s *sandbox) withHooks(sc script) script {
 	if s.host == codex.host {
 		sc.args = append(slices.Clone(sc.args), "--dangerously-bypass-hook-trust")
 	}
-	return s.run(sc)
+	return sc
 }
 
 // ran reports whether a shell call touched this file.
@@ -62,15 +66,13 @@ func TestGeneratorsReachEveryProgram(t *testing.T) {
 		scope   scope
 		hosts   string
 		drivers []driver
-		// borrowed counts the other hosts' copies of the instructions that a host reads too, which must not pass for its own.
-		borrowed map[string]int
 	}{
-		{"project", inProject, allHosts, allDrivers, map[string]int{"opencode": 1, "claude-code": 1, "copilot-cli": 2}},
-		{"global", inHome, allHosts, allDrivers, nil},
+		{"project", inProject, allHosts, allDrivers},
+		{"global", inHome, allHosts, allDrivers},
 		// These folders have a space, which the path of a global hook must survive.
-		{"moved", inMovedFolders, allHosts, hookDrivers, nil},
+		{"moved", inMovedFolders, allHosts, hookDrivers},
 		// Beside the others, Claude Code's hook could do the work of Copilot CLI's own.
-		{"alone", inProject, copilotCLI.host, []driver{copilotCLI}, nil},
+		{"alone", inProject, copilotCLI.host, []driver{copilotCLI}},
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			t.Parallel()
@@ -89,8 +91,8 @@ func TestGeneratorsReachEveryProgram(t *testing.T) {
 					s.shell("touch closed; bd close 1"), s.shell(`touch echoed; echo "bd close"`),
 				}})
 				for _, text := range []string{instruction, starterRule} {
-					if got, want := strings.Count(tr.last().text, text), 1+c.borrowed[s.host]; got != want {
-						t.Errorf("the model was told %q %d times, want %d", text, got, want)
+					if got := strings.Count(tr.last().text, text); got != 1 {
+						t.Errorf("the model was told %q %d times", text, got)
 					}
 				}
 				if !tr.sent(starterSkill) {

@@ -21,6 +21,8 @@ const DEFAULT_TIMEOUT_SECONDS = 600
 const MAX_OUTPUT = 8 << 20
 // How long to wait for output after a command has ended, since something that it left running may hold its pipes.
 const GRACE_MILLISECONDS = 200
+// Claude Code's words before the reason of a blocked stop. Some agents hand that reason to the prompt hooks, and this tells it from a prompt.
+const STOP_FEEDBACK = "Stop hook feedback:\n"
 
 // ---- From an agent's input to Claude Code's.
 
@@ -150,11 +152,22 @@ function toolCalls(dialect, input, cwd) {
   return edits.map((edit) => ({ tool_name, tool_input: withClaudesFields(edit, cwd) }))
 }
 
+const isForTools = (event) => event === "PreToolUse" || event === "PostToolUse"
+
 // Returns the input for each run of the command.
 function claudesInputs(dialect, event, input) {
   const cwd = input.cwd || input.workspace_roots?.[0] || process.cwd()
   const common = { ...input, session_id: input.session_id ?? input.conversation_id, cwd, hook_event_name: event }
+  // On Claude Code a subagent sets off only the hooks of tools.
+  if (input.agent_id && !isForTools(event)) {
+    return []
+  }
   switch (event) {
+    case "UserPromptSubmit": {
+      // Gemini CLI puts the context of a session's start before its first prompt.
+      const prompt = String(input.prompt ?? "").replace(/^<hook_context>.*?<\/hook_context>\n\n/s, "")
+      return prompt.startsWith(STOP_FEEDBACK) ? [] : [{ ...common, prompt }]
+    }
     case "SessionStart":
       return [{ ...common, source: !input.source || input.source === "new" ? "startup" : input.source }]
     case "Stop":
@@ -322,6 +335,9 @@ async function judge(dialect, hook, input) {
     verdict.context = [verdict.context, context].filter(Boolean).join("\n") || undefined
     if (verdict.block || hook.input === "own") break
   }
+  if (verdict.block && hook.event === "Stop" && dialect !== "claude" && dialect !== "codex") {
+    verdict.block = STOP_FEEDBACK + verdict.block
+  }
   return verdict
 }
 
@@ -476,12 +492,13 @@ function writeAll(descriptor, text) {
 // Returns the functions that both of its versions need. isChild tells a subagent's session, which gets no hook of the session's own.
 function openCodeSteps(hook, cwd, isChild) {
   const judged = async (event, session_id, input) => {
-    const isForTools = event === "PreToolUse" || event === "PostToolUse"
-    if (hook.event !== event || (!isForTools && (await isChild(session_id)))) return {}
+    if (hook.event !== event || (!isForTools(event) && (await isChild(session_id)))) return {}
     return judge("opencode", hook, { session_id, cwd, ...input }).catch(() => ({}))
   }
   const started = new Map()
   const continued = new Set()
+  // Nothing can be added before a tool, so such context waits for the call's result.
+  const waiting = new Map()
   return {
     // OpenCode asks before each request, and the command runs once.
     async startContext(session) {
@@ -493,13 +510,16 @@ function openCodeSteps(hook, cwd, isChild) {
       if (block || halt) throw new Error(block ?? halt)
       return context
     },
-    async beforeTool(session, tool_name, tool_input) {
-      const { block, ask, halt } = await judged("PreToolUse", session, { tool_name, tool_input })
+    async beforeTool(session, call, tool_name, tool_input) {
+      const { block, ask, halt, context } = await judged("PreToolUse", session, { tool_name, tool_input })
       if (block || ask || halt) throw new Error(block ?? halt ?? ask)
+      if (context) waiting.set(call, context)
     },
-    async toolContext(session, tool_name, tool_input, tool_response) {
+    async toolContext(session, call, tool_name, tool_input, tool_response) {
+      const earlier = waiting.get(call)
+      waiting.delete(call)
       const { block, context } = await judged("PostToolUse", session, { tool_name, tool_input, tool_response })
-      return [context, block].filter(Boolean).join("\n")
+      return [earlier, context, block].filter(Boolean).join("\n")
     },
     async reasonToGoOn(session) {
       const { block } = await judged("Stop", session, { stop_hook_active: continued.delete(session) })
@@ -522,9 +542,9 @@ function openCodeOne(hook, { client, directory }) {
       const context = part && (await steps.promptContext(sessionID, part.text))
       if (context) part.text += `\n\n${context}`
     },
-    "tool.execute.before": ({ sessionID, tool }, output) => steps.beforeTool(sessionID, tool, output.args),
-    async "tool.execute.after"({ sessionID, tool, args }, output) {
-      const context = await steps.toolContext(sessionID, tool, args, output?.output)
+    "tool.execute.before": ({ sessionID, callID, tool }, output) => steps.beforeTool(sessionID, callID, tool, output.args),
+    async "tool.execute.after"({ sessionID, callID, tool, args }, output) {
+      const context = await steps.toolContext(sessionID, callID, tool, args, output?.output)
       if (context && Array.isArray(output.content)) output.content.push({ type: "text", text: context })
       else if (context) output.output += `\n\n${context}`
     },
@@ -538,10 +558,10 @@ function openCodeOne(hook, { client, directory }) {
 
 async function openCodeTwo(hook, ctx) {
   const isChild = async (sessionID) => {
-    const session = await Promise.resolve(ctx.session.get?.({ sessionID })).catch(() => null)
-    return Boolean(session?.parentID ?? session?.data?.parentID)
+    const session = await ctx.session.get({ sessionID }).catch(() => null)
+    return Boolean(session?.parentID)
   }
-  const steps = openCodeSteps(hook, ctx.location?.directory ?? process.cwd(), isChild)
+  const steps = openCodeSteps(hook, ctx.location.directory, isChild)
   const register = {
     SessionStart: () =>
       ctx.session.hook("context", async (event) => {
@@ -553,10 +573,13 @@ async function openCodeTwo(hook, ctx) {
         const context = await steps.promptContext(event.sessionID, event.prompt.text)
         if (context) event.prompt.text += `\n\n${context}`
       }),
-    PreToolUse: () => ctx.tool.hook("execute.before", (event) => steps.beforeTool(event.sessionID, event.tool, event.input)),
+    async PreToolUse() {
+      await ctx.tool.hook("execute.before", (event) => steps.beforeTool(event.sessionID, event.id, event.tool, event.input))
+      await register.PostToolUse()
+    },
     PostToolUse: () =>
       ctx.tool.hook("execute.after", async (event) => {
-        const text = event.result && (await steps.toolContext(event.sessionID, event.tool, event.input, event.result.content))
+        const text = event.result && (await steps.toolContext(event.sessionID, event.id, event.tool, event.input, event.result.content))
         if (!text) return
         const { content } = event.result
         event.result = { ...event.result, content: Array.isArray(content) ? [...content, { type: "text", text }] : `${content ?? ""}\n\n${text}` }

@@ -1,0 +1,94 @@
+//go:build hosts
+
+package realhosts
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"path/filepath"
+	"slices"
+)
+
+// toolbox says how the model works with files and subagents in one program.
+type toolbox struct {
+	flags []string // what the program needs to offer and allow these calls
+
+	create   toolCall // with %s for the path
+	read     toolCall // with %s for the path
+	delegate toolCall // with %s for the subagent's name
+	finish   []toolCall
+	// writers are all of its tools that can change a file.
+	writers []string
+}
+
+const errand = `"description":"Look","prompt":"Look it over."`
+
+var toolboxes = map[string]toolbox{
+	openCode1.name: {
+		create:   toolCall{"write", `{"filePath":"%s","content":"new\n"}`},
+		read:     toolCall{"read", `{"filePath":"%s"}`},
+		delegate: toolCall{"task", `{` + errand + `,"subagent_type":"%s"}`},
+		writers:  []string{"write", "edit", "apply_patch", "bash", "task"},
+	},
+	openCode2.name: {
+		create:   toolCall{"write", `{"path":"%s","content":"new\n"}`},
+		read:     toolCall{"read", `{"path":"%s"}`},
+		delegate: toolCall{"subagent", `{` + errand + `,"agent":"%s"}`},
+		writers:  []string{"write", "edit", "patch", "shell", "subagent"},
+	},
+	claudeCode.name: {
+		flags:    []string{"Write"}, // continues the driver's list of allowed tools
+		create:   toolCall{"Write", `{"file_path":"%s","content":"new\n"}`},
+		read:     toolCall{"Read", `{"file_path":"%s"}`},
+		delegate: toolCall{"Agent", `{` + errand + `,"subagent_type":"%s","run_in_background":false}`},
+		writers:  []string{"Write", "Edit", "NotebookEdit", "Bash", "Agent"},
+	},
+	codex.name: {
+		create:   toolCall{"apply_patch", "*** Begin Patch\n*** Add File: %s\n+new\n*** End Patch\n"},
+		read:     toolCall{"exec_command", `{"cmd":"cat '%s'","login":false}`},
+		delegate: toolCall{"multi_agent_v1.spawn_agent", `{"message":"Look it over.","agent_type":"%s"}`},
+		writers:  []string{"apply_patch", "exec_command"},
+	},
+	geminiCLI.name: {
+		create:   toolCall{"write_file", `{"file_path":"%s","content":"new\n"}`},
+		read:     toolCall{"read_file", `{"file_path":"%s"}`},
+		delegate: toolCall{"invoke_agent", `{"prompt":"Look it over.","agent_name":"%s"}`},
+		finish:   []toolCall{{"complete_task", `{"result":"Fine."}`}},
+		writers:  []string{"write_file", "replace", "run_shell_command", "invoke_agent"},
+	},
+	copilotCLI.name: {
+		create:   toolCall{"create", `{"path":"%s","file_text":"new\n"}`},
+		read:     toolCall{"view", `{"path":"%s"}`},
+		delegate: toolCall{"task", `{` + errand + `,"agent_type":"%s","name":"look","mode":"sync"}`},
+		writers:  []string{"create", "edit", "apply_patch", "bash", "task"},
+	},
+}
+
+func (d driver) toolbox() toolbox { return toolboxes[d.name] }
+
+// on fills in a toolbox's call with a text that needs no escapes.
+func (c toolCall) on(text string) toolCall {
+	return toolCall{c.name, fmt.Sprintf(c.args, text)}
+}
+
+// editing returns the same machine with a model that may edit. Codex offers apply_patch only to a model that it knows.
+func (s *sandbox) editing() *sandbox {
+	next := *s
+	next.converse = func(url string) (args, env []string) {
+		args, env = s.converse(url)
+		if s.host == codex.host {
+			args[slices.Index(args, "-m")+1] = "gpt-5.5"
+		}
+		return append(args, s.toolbox().flags...), env
+	}
+	return &next
+}
+
+// acceptSubagent answers the question that Gemini CLI asks about each of a project's subagents.
+func (s *sandbox) acceptSubagent(name string) {
+	s.t.Helper()
+	if s.host == geminiCLI.host {
+		sum := sha256.Sum256([]byte(s.contents(filepath.Join(s.project, ".gemini", "agents", name+".md"))))
+		s.setJSON(s.userFile(".gemini/acknowledgments/agents.json"), fmt.Sprintf(`"%x"`, sum), s.project, name)
+	}
+}
