@@ -161,8 +161,6 @@ func (s *sandbox) tryRun(sc script) transcript {
 	args, env := s.converse(server.URL)
 	out := s.command(filepath.Join(s.bin, s.program), append(args, sc.args...), append(env, sc.env...)...)
 	requests, asides := m.received()
-		for i, r := range append(requests, asides...) {
-			os.WriteFile(d+"/"+strings.ReplaceAll(s.t.Name(), "/", "_")+strconv.Itoa(len(sc.calls))+"-"+strconv.Itoa(i)+".json", []byte(r.body), 0o600)
 	return transcript{out, requests, asides}
 }
 
