@@ -1,10 +1,12 @@
 package conform
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"maps"
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -12,6 +14,7 @@ import (
 
 	"petgen/generate"
 	"petgen/generate/install"
+	"petgen/internal/kind"
 	"petgen/plan"
 	"petgen/plan/host"
 )
@@ -118,10 +121,40 @@ func (t trial) run() error {
 	if err := t.settles(w); err != nil {
 		return err
 	}
-	if err := t.settles(clone); err != nil {
+	if err := cmp.Or(t.mendsScripts(clone), t.settles(clone)); err != nil {
 		return fmt.Errorf("in a fresh clone with CRLF: %w", err)
 	}
 	return nil
+}
+
+// mendsScripts checks that a clone with CRLF is called outdated for its shell scripts alone, which cannot run so. It then installs them.
+func (t trial) mendsScripts(clone world) error {
+	result, err := clone.Status(t.ctx, t.options, t.unit)
+	if err != nil {
+		return err
+	}
+	outcome := result.Units[0]
+	var broken []string
+	for _, f := range outcome.Findings {
+		if f.Status == plan.NeedsUpdate && strings.Contains(f.Reason, plan.CannotRun) {
+			broken = append(broken, f.Name)
+		}
+	}
+	for _, p := range outcome.Pieces {
+		if p.Site.Role == kind.OfHook && path.Ext(p.File) == ".sh" && !slices.Contains(broken, p.Name) {
+			return fmt.Errorf("%s cannot run, and status does not say so", p.Path())
+		}
+	}
+	if broken == nil {
+		return nil
+	}
+	result, err = clone.Install(t.ctx, t.options, t.unit)
+	for _, change := range result.Changes {
+		if now, exists := clone.textOf(result.Root, change.Path); !exists || strings.Contains(now, "\r") {
+			return fmt.Errorf("a run that had only scripts to mend wrote %s", change.Path)
+		}
+	}
+	return err
 }
 
 // settles checks that a world with the unit is left alone by further runs, with the flags and without, and is empty after remove.

@@ -66,6 +66,15 @@ func (w world) files() files {
 	return found
 }
 
+// textOf reads a file by its path in a result.
+func (w world) textOf(root, name string) (content string, exists bool) {
+	if !filepath.IsAbs(name) {
+		name = filepath.Join(root, name)
+	}
+	data, err := afero.ReadFile(w.disk, name)
+	return string(data), err == nil
+}
+
 // difference names the first file in which two worlds differ, or returns "".
 func (f files) difference(other files) string {
 	for _, name := range slices.Sorted(slices.Values(slices.AppendSeq(slices.Collect(maps.Keys(f)), maps.Keys(other)))) {

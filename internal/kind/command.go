@@ -134,6 +134,7 @@ var errWouldRun = errors.New("the agent would run or read something in its text 
 // bodyFor respells the arguments and the shell lines, and leaves the command out if the host would run anything else in it.
 func (c Command) bodyFor(p *placing, body string) string {
 	form := p.forms.Commands
+	body = strings.ReplaceAll(body, "$ARGUMENTS", cmp.Or(form.Arguments, "$ARGUMENTS")) // first, since its spelling may complete what the host runs
 	if form.Shell != "" {
 		runs := regexp.MustCompile(form.Runs)
 		if !c.ForOneHost && runs.MatchString(shellLine().ReplaceAllString(body, "$1")) {
@@ -142,13 +143,13 @@ func (c Command) bodyFor(p *placing, body string) string {
 		body = shellLine().ReplaceAllStringFunc(body, func(found string) string {
 			parts := shellLine().FindStringSubmatch(found)
 			command := parts[2] + parts[3]
-			if !fitsInside(form.Shell, command) {
+			if !fitsInside(form.Shell, command) || !c.ForOneHost && runs.MatchString(command) {
 				p.LeftOut = errors.New("one of its !`command` lines cannot be spelled for the agent")
 			}
 			return parts[1] + strings.Replace(form.Shell, "<command>", command, 1)
 		})
 	}
-	return strings.ReplaceAll(body, "$ARGUMENTS", cmp.Or(form.Arguments, "$ARGUMENTS"))
+	return body
 }
 
 // fitsInside reports whether a command would end where a host's spelling does, and no earlier.

@@ -3,10 +3,12 @@ package kind
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
 	"petgen/internal/frontmatter"
+	"petgen/internal/hostdata"
 )
 
 // This file maps a subagent's tools to a host's, and never to more rights.
@@ -20,9 +22,17 @@ type rights struct {
 func rightsOf(doc frontmatter.Document) rights {
 	r := rights{denied: toolsIn(doc, "disallowedTools")}
 	if listed := toolsIn(doc, "tools"); doc.Has("tools") && !slices.Contains(listed, "*") && (listed != nil || !doc.IsText("tools")) {
-		r.allowed = slices.DeleteFunc(append([]string{}, listed...), func(tool string) bool { return slices.Contains(r.denied, tool) })
+		r.allowed = slices.DeleteFunc(append([]string{}, listed...), func(tool string) bool {
+			return slices.ContainsFunc(r.denied, func(denied string) bool { return includes(denied, tool) })
+		})
 	}
 	return r
+}
+
+// includes reports whether a name is a tool's own, or stands for all the tools of its server.
+func includes(name, tool string) bool {
+	whole := strings.TrimSuffix(name, "__*")
+	return name == tool || strings.HasPrefix(name, "mcp__") && (tool == whole || strings.HasPrefix(tool, whole+"__"))
 }
 
 // toolsIn parts a list at spaces too, but for those inside a rule such as Bash(git log).
@@ -50,7 +60,8 @@ func (r rights) limit(p *placing, doc frontmatter.Document) frontmatter.Document
 		rules := [][2]string{{"*", "deny"}}
 		for _, tool := range r.granted(p) {
 			action := "allow"
-			if slices.Contains(form.Asks, tool) {
+			isServers := !slices.Contains(slices.Concat(slices.Collect(maps.Values(form.Tools))...), tool)
+			if isServers || slices.Contains(form.Asks, tool) {
 				action = "ask"
 			}
 			rules = append(rules, [2]string{tool, action})
@@ -71,9 +82,18 @@ func mayWrite(tool string) bool {
 }
 
 func (r rights) inWords() string {
+	var sentences []string
+	if r.allowed != nil {
+		sentences = append(sentences, r.allowedInWords())
+	}
+	if r.denied != nil {
+		sentences = append(sentences, fmt.Sprintf("Do not use any tool that does what these do: %s.", strings.Join(r.denied, ", ")))
+	}
+	return strings.Join(sentences, " ")
+}
+
+func (r rights) allowedInWords() string {
 	switch {
-	case r.allowed == nil:
-		return fmt.Sprintf("Do not use any tool that does what these do: %s.", strings.Join(r.denied, ", "))
 	case len(r.allowed) == 0:
 		return "Do not use any tool."
 	case slices.ContainsFunc(r.allowed, mayWrite):
@@ -88,10 +108,7 @@ func (r rights) granted(p *placing) []string {
 	wanted := r.allowed
 	isWhole := wanted != nil
 	if wanted == nil {
-		for tool := range form.Tools {
-			wanted = append(wanted, tool)
-		}
-		slices.Sort(wanted)
+		wanted = slices.Sorted(maps.Keys(form.Tools))
 	}
 	var barred, granted []string
 	for _, tool := range r.denied {
@@ -99,14 +116,12 @@ func (r rights) granted(p *placing) []string {
 		barred = append(barred, form.Tools[name]...)
 	}
 	for _, tool := range wanted {
-		own := form.Tools[tool]
-		if server, isServers := strings.CutPrefix(tool, "mcp__"); isServers {
-			server, name, _ := strings.Cut(server, "__")
-			own = []string{strings.NewReplacer("<server>", server, "<tool>", cmp.Or(name, "*")).Replace(form.ServerTool)}
-		}
+		own := r.counterparts(form, tool)
 		isWhole = isWhole && own != nil
 		for _, name := range own {
-			if !slices.Contains(granted, name) && !slices.Contains(barred, name) {
+			if slices.Contains(barred, name) {
+				isWhole = false
+			} else if !slices.Contains(granted, name) {
 				granted = append(granted, name)
 			}
 		}
@@ -115,4 +130,17 @@ func (r rights) granted(p *placing) []string {
 		p.limit("it goes without the tools that have no safe counterpart on the agent")
 	}
 	return granted
+}
+
+// counterparts returns a host's names for a tool. A server has none if some of its tools are denied, or if it is itself a wildcard.
+func (r rights) counterparts(form hostdata.Subagents, tool string) []string {
+	rest, isServers := strings.CutPrefix(tool, "mcp__")
+	if !isServers {
+		return form.Tools[tool]
+	}
+	server, name, _ := strings.Cut(rest, "__")
+	if server == "" || strings.Contains(server, "*") || slices.ContainsFunc(r.denied, func(denied string) bool { return includes(tool, denied) }) {
+		return nil
+	}
+	return []string{strings.NewReplacer("<server>", server, "<tool>", cmp.Or(name, "*")).Replace(form.ServerTool)}
 }

@@ -22,6 +22,9 @@ func patternsOf(doc frontmatter.Document) []string {
 	if len(patterns) == 0 || doc.Text("alwaysApply") == "true" || slices.Contains(patterns, "**") || slices.Contains(patterns, "**/*") {
 		return nil
 	}
+	for i, pattern := range patterns {
+		patterns[i] = strings.Join(strings.Fields(pattern), " ") // some forms have them in one line
+	}
 	return patterns
 }
 
@@ -85,7 +88,7 @@ const maxAlternatives = 200
 func fromTheRoot(patterns []string) []string {
 	var plain []string
 	for pending := slices.Clone(patterns); len(pending) > 0; pending = pending[1:] {
-		pattern := strings.Join(strings.Fields(pending[0]), " ")
+		pattern := pending[0]
 		end := strings.Index(pattern, "}")
 		start := strings.LastIndex(pattern[:max(end, 0)], "{")
 		if start < 0 || len(plain)+len(pending) > maxAlternatives {

@@ -2,12 +2,18 @@ package host
 
 import (
 	"maps"
+	"path"
 	"regexp"
 	"slices"
 	"testing"
 
 	"petgen/internal/testkit"
 	"petgen/plan/jsonc"
+)
+
+var (
+	kinds  = []string{"mcp", "instructions", "scoped", "skill", "command", "subagent", "hook"}
+	events = []string{"session-start", "prompt", "before-tool", "after-tool", "stop"}
 )
 
 // TestHostFilesUseOnlyKnownWords catches the slips that decoding lets through, since each would switch something off in silence.
@@ -26,21 +32,50 @@ func TestHostFilesUseOnlyKnownWords(t *testing.T) {
 					expectAmong(t, slices.Concat(files.Rejects, files.Unsure), jsonc.Comments, jsonc.TrailingCommas, jsonc.ByteOrderMark, jsonc.NoValue)
 				}
 			}
-			expectAmong(t, slices.Collect(maps.Keys(d.Hooks.Events)), "before-shell")
+			expectAmong(t, slices.Collect(maps.Keys(d.Hooks.Events)), append(events, "before-shell")...)
 			expectAmong(t, partsOf(d.Hooks.Handler), "<command>", "<matcher>")
 			expectAmong(t, []string{d.Hooks.AlsoRuns}, append(Names(), "")...)
 			for _, a := range d.Approvals {
-				expectAmong(t, a.For, "mcp", "hook")
+				expectAmong(t, a.For, kinds...)
 				for _, at := range slices.Concat(a.GivenBy, a.RefusedBy) {
 					expectAmong(t, []string{at.Above}, "", "any", "repository")
 				}
 			}
+			expectKnownKinds(t, h)
 			src, err := files.ReadFile("hosts/" + h.Name + ".jsonc")
 			testkit.Must(t, err)
 			for _, root := range regexp.MustCompile(`"\{(\w+)\}`).FindAllStringSubmatch(string(src), -1) {
 				expectAmong(t, root[1:], slices.Collect(maps.Keys(d.Roots))...)
 			}
 		})
+	}
+}
+
+func expectKnownKinds(t *testing.T, h *Host) {
+	k := h.Forms()
+	expectAmong(t, slices.Concat(k.Ran, k.ListsOnce, slices.Collect(maps.Keys(k.AlsoLoads))), kinds...)
+	expectAmong(t, []string{k.Rules.Spelling}, "", "list", "text", "bare")
+	expectAmong(t, k.Skills.Drops, "long description", "long name", "slash in name", "unplain name")
+	expectAmong(t, []string{k.Subagents.Limit}, "", "list", "permission", "readonly")
+	expectAmong(t, slices.Collect(maps.Keys(k.Hooks.Limits)), events...)
+	expectAmong(t, h.data.MCP.SharedBy, Names()...)
+	for field := range jsonc.NewObject(h.data.MCP.Options...).Descend() {
+		if field.Is(jsonc.String) {
+			expectAmong(t, []string{field.Text}, partCwd, partSeconds, partMilliseconds, partTools, partClientID, partScopes, partScopeText)
+		}
+	}
+	for _, wildcard := range slices.Concat(append(slices.Collect(maps.Values(k.AlsoLoads)), h.data.Instructions.AlsoReads)...) {
+		_, err := path.Match(wildcard, "")
+		testkit.Must(t, err)
+	}
+	if _, err := regexp.Compile(k.Commands.Runs); err != nil || (k.Commands.Shell == "") != (k.Commands.Runs == "") {
+		t.Errorf("a spelling for shell lines and a pattern for what runs go together: %v", err)
+	}
+	if k.Ran != nil && h.Ran == "" {
+		t.Error("it names kinds that ran, and no version")
+	}
+	if k.Hooks.Dialect != "" && k.Hooks.Plugin == "" {
+		expectAmong(t, events, slices.Collect(maps.Keys(h.data.Hooks.Events))...)
 	}
 }
 

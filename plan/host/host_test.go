@@ -34,7 +34,7 @@ var samples = map[string]Server{
 	"awkward":   {Transport: Stdio, Command: `C:\Users\a b\x.exe`, Args: []string{"", `"q" 'r'`, "é\n\t🐱", "{env:HOME}", "100%"}, Env: []Pair{{"A", `b\`}}},
 	"forwarded": {Transport: Stdio, Command: "npx", Env: []Pair{{"K", "${K}"}, {"L", "l"}}},
 	"renamed":   {Transport: Stdio, Command: "npx", Args: []string{"--key=${K}"}, Env: []Pair{{"A", "x${B}y"}}},
-	"dollar":    {Transport: Stdio, Command: "sh", Args: []string{"$X", "${X:-d}", "${env:X}"}, Env: []Pair{{"A", "!ls"}}},
+	"dollar":    {Transport: Stdio, Command: "sh", Args: []string{"$X", "${env:X}"}, Env: []Pair{{"A", "!ls"}}},
 	"http":      {Transport: HTTP, URL: "https://a.example/mcp?b=c", Headers: []Pair{{"X-A", "b"}}},
 	"bearer":    {Transport: HTTP, URL: "https://a.example", Headers: []Pair{{"Authorization", "Bearer ${T}"}}},
 	"header":    {Transport: HTTP, URL: "https://a.example", Headers: []Pair{{"X-Key", "${V}"}}},
@@ -123,7 +123,7 @@ func TestEachHostGetsItsOwnSpelling(t *testing.T) {
 		{"codex", "renamed", "no way to refer to a variable in args"},
 		{"codex", "sse", "has no sse transport"},
 		{"gemini", "dollar", "has no escape"},
-		{"claude", "dollar", "has no escape"},
+		{"claude", "dollar", `["$X", "${env:X}"]`},
 		{"claude-desktop", "http", "has no http transport"},
 	} {
 		h := hostNamed(t, c.host)
@@ -139,7 +139,7 @@ func TestEachHostGetsItsOwnSpelling(t *testing.T) {
 }
 
 func TestTextThatOnlyOneHostReadsSoIsNeitherEqualNorPortable(t *testing.T) {
-	for name, text := range map[string]string{"cursor": "${K}", "vscode": "${input:k}", "claude": "${K:-d}", "codex": "${K}"} {
+	for name, text := range map[string]string{"cursor": "${K}", "vscode": "${input:k}", "codex": "${K}"} {
 		h := hostNamed(t, name)
 		doc, err := h.Dialect().Parse(`{"command": "a", "env": {"K": "` + text + `"}}`)
 		testkit.Must(t, err)

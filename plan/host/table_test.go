@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"flag"
 	"fmt"
+	"maps"
 	"os"
 	"slices"
 	"strings"
@@ -24,7 +25,7 @@ func TestTheDocsTablesFollowTheData(t *testing.T) {
 	if !found {
 		t.Fatal("the page has lost its markers")
 	}
-	fresh := before + start + serverTable(t) + placeTable(t) + "\n" + end + after
+	fresh := before + start + kindTable() + serverTable(t) + placeTable(t) + "\n" + end + after
 	if *update {
 		testkit.Must(t, os.WriteFile(page, []byte(fresh), 0o600))
 	} else if fresh != string(stored) {
@@ -60,6 +61,39 @@ func filesOf(c *configFiles) []string {
 		return nil
 	}
 	return c.Files
+}
+
+func kindTable() string {
+	table := head("Agent", "Servers", "Rules", "Scoped rules", "Skills", "Commands", "Subagents", "Hooks")
+	for _, h := range All() {
+		cells := []string{h.Title}
+		for _, kind := range kinds {
+			cells = append(cells, kindCell(h, kind))
+		}
+		table += row(cells...)
+	}
+	return table
+}
+
+func kindCell(h *Host, kind string) string {
+	forms := h.Forms()
+	evidence := "read"
+	if slices.Contains(forms.Ran, kind) {
+		evidence = "**ran**"
+	}
+	switch {
+	case !slices.Contains(h.Kinds(), strings.Replace(kind, "scoped", "instructions", 1)):
+		return "no"
+	case kind == "scoped" && forms.Rules.Field == "":
+		return evidence + ", as a pointer"
+	case kind == "command" && forms.Commands.Skill.Project != "":
+		return evidence + ", as a skill"
+	case kind == "subagent" && !forms.Subagents.AsWritten && !slices.Contains([]string{"list", "permission"}, forms.Subagents.Limit):
+		return evidence + ", tools not enforced"
+	case kind == "hook" && forms.Hooks.Limits != nil:
+		return evidence + ", limited at " + strings.Join(slices.Sorted(maps.Keys(forms.Hooks.Limits)), " and ")
+	}
+	return evidence
 }
 
 func serverTable(t *testing.T) string {
@@ -100,7 +134,7 @@ func referencesOf(rules servers) string {
 }
 
 func placeTable(t *testing.T) string {
-	table := head("Host", "Instructions", "Skills", "Commands", "Hooks")
+	table := head("Host", "Instructions", "Skills", "Commands", "Subagents", "Hooks")
 	for _, h := range All() {
 		both := func(project, global []string) string {
 			cell := paths(t, h, project...) + "<br>" + paths(t, h, global...)
@@ -113,7 +147,12 @@ func placeTable(t *testing.T) string {
 			return both([]string{place.Project}, []string{place.Global})
 		}
 		hooks := both(filesOf(h.data.Hooks.Project), filesOf(h.data.Hooks.Global))
-		table += row(h.Title, of(h.data.Instructions.scoped), of(h.data.Skills), of(h.data.Commands), hooks)
+		forms := h.Forms()
+		if plugin := forms.Hooks.Plugin; plugin != "" {
+			hooks = of(scoped[string]{plugin, plugin})
+		}
+		commands := cmp.Or(h.data.Commands, scoped[string](forms.Commands.Skill))
+		table += row(h.Title, of(h.data.Instructions.scoped), of(h.data.Skills), of(commands), of(scoped[string](forms.Subagents.Places)), hooks)
 	}
 	return table
 }
