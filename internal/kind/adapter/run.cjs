@@ -393,6 +393,10 @@ const answers = {
     if (event === "PostToolUse") {
       verdict = { context: [verdict.context, verdict.block].filter(Boolean).join("\n") || undefined, halt: verdict.halt }
     }
+    // VS Code documents no decision on a prompt, and only the end of the turn.
+    if (event === "UserPromptSubmit" && verdict.block && !process.env.COPILOT_PROJECT_DIR) {
+      verdict = { ...verdict, halt: verdict.block }
+    }
     const answer = nested(event, verdict, true)
     const { permissionDecision, permissionDecisionReason } = answer.hookSpecificOutput ?? {}
     if (event === "Stop" && verdict.block) {
