@@ -58,7 +58,8 @@ func TestGlobalGeneratorWithItsLock(t *testing.T) {
 	installed := testkit.Snapshot(t, u.home)
 	for name, want := range map[string]string{
 		".claude.json":                    `"house-server"`,
-		".claude/settings.json":           "gate.mjs",
+		".claude/settings.json":           "/.agents/hooks/run.cjs",
+		".claude/hooks/gate.mjs":          "process.exit(0);",
 		".claude/skills/review/SKILL.md":  "Read the diff.",
 		".codex/AGENTS.md":                "Run the tests.",
 		".local/state/petgen/petgen.lock": `"generator":"house"`,

@@ -106,7 +106,8 @@ func TestGeneratorWithSkillAndHook(t *testing.T) {
 	for name, want := range map[string]string{
 		"AGENTS.md":                           crlf("Run the tests.\nThen lint.\n"),
 		".mcp.json":                           `"house-server"`,
-		".claude/settings.json":               ".claude/hooks/gate.mjs",
+		".claude/settings.json":               "/.agents/hooks/run.cjs",
+		".agents/hooks/run.cjs":               "function readPatch",
 		".claude/hooks/gate.mjs":              "process.exit(0);",
 		".claude/skills/review/SKILL.md":      "Read the diff.",
 		".claude/skills/review/notes/list.md": "Names first.",
