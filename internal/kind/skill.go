@@ -76,7 +76,7 @@ func (s Skill) place(p *placing) {
 // mendSkill changes what would make some host drop a skill. Any other text stays byte for byte.
 func mendSkill(content, folder string) (string, frontmatter.Document) {
 	doc := frontmatter.Parse(content)
-	isSound := !doc.Loose && !strings.HasPrefix(content, text.BOM)
+	isSound := !doc.Loose && !strings.HasPrefix(content, text.BOM) && strings.Contains(content, "\n") // and not just bare CRs
 	if doc.Keys() == nil {
 		doc = frontmatterAfterPreamble(doc)
 	}

@@ -11,6 +11,8 @@ func TestASkillIsMendedOnlyWhereAHostWouldDropIt(t *testing.T) {
 		"sound":             {sound, sound},
 		"CRLF stays":        {strings.ReplaceAll(sound, "\n", "\r\n"), strings.ReplaceAll(sound, "\n", "\r\n")},
 		"a BOM":             {"\ufeff" + sound, sound},
+		"bare CRs":          {strings.ReplaceAll(sound, "\n", "\r"), sound},
+		"a no-break space":  {strings.Replace(sound, ": d", ":\u00a0d", 1), "---\nname: s\ndescription: \"d\"\n---\nText\n"},
 		"a padded fence":    {"--- \nname: s\ndescription: d\n---\nText\n", sound},
 		"blank lines first": {"\n\n" + sound, sound},
 		"a comment first":   {"<!-- c -->\n" + sound, "---\nname: s\ndescription: d\n---\n<!-- c -->\nText\n"},

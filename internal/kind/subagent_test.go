@@ -17,6 +17,7 @@ func TestASubagentNeverGetsMoreRights(t *testing.T) {
 		{"gemini", "tools: Read, Grep", `["read_file", "grep_search"]`, ""},
 		{"gemini", "tools: Read Grep", `["read_file", "grep_search"]`, ""},
 		{"gemini", "tools:\n  - Read", `["read_file"]`, ""},
+		{"gemini", "tools:\u00a0Read", `["read_file"]`, ""},
 		{"gemini", "tools: []", `[]`, ""},
 		{"gemini", "tools: '*'", ``, ""},
 		{"gemini", "tools:", ``, ""},

@@ -1,6 +1,8 @@
 package mcpclient
 
 import (
+	"encoding/json"
+	"fmt"
 	"io"
 	"net/http"
 	"net/http/httptest"
@@ -86,4 +88,30 @@ func TestASilentRemoteCostsItsLimit(t *testing.T) {
 		<-r.Context().Done()
 	})
 	expect(t, Remote{URL: silent, Limit: 100 * time.Millisecond}, "", "no answer within 100ms")
+}
+
+// only answers each request of any other revision with the error that names its own.
+func only(revision string, handler http.Handler) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) {
+		if r.Header.Get("Mcp-Protocol-Version") == revision {
+			handler.ServeHTTP(w, r)
+			return
+		}
+		var request struct{ ID json.RawMessage }
+		_ = json.NewDecoder(r.Body).Decode(&request)
+		w.Header().Set("Content-Type", "application/json")
+		w.WriteHeader(http.StatusBadRequest)
+		_, _ = fmt.Fprintf(w, `{"jsonrpc": "2.0", "id": %s, "error": {"code": -32022, "message": "no", "data": {"supported": [%q]}}}`, request.ID, revision)
+	}
+}
+
+func TestARemoteThatSpeaksOnlyANewerRevision(t *testing.T) {
+	stateless := mcp.NewStreamableHTTPHandler(oneTool, &mcp.StreamableHTTPOptions{Stateless: true})
+	for _, c := range []struct{ revision, tools, err string }{
+		{"2026-07-28", "search", ""},
+		{"2031-01-01", "", "it wants MCP 2031-01-01, in which petgen could not connect to it"},
+		{"hunter2", "", "it answered HTTP 400 Bad Request"},
+	} {
+		expect(t, Remote{URL: serve(t, only(c.revision, stateless)), Limit: time.Minute}, c.tools, c.err)
+	}
 }

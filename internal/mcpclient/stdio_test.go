@@ -26,6 +26,9 @@ func TestStdio(t *testing.T) {
 		"log lines": {script: `echo starting; echo '{"level":"info"}'; echo 42; greet; echo; list a`, tools: "a"},
 		"pings first": {tools: "a", script: `read -r request; echo '{"jsonrpc":"2.0","id":"p","method":"ping"}'
 			read -r pong; case $pong in *'"id":"p","result"'*) accept '{"tools":{}}'; list a;; esac`},
+		"only the newest revision": {tools: "a", script: `read -r request; case $request in
+			*server/discover*) answer '"result":{"supportedVersions":["2026-07-28"],"capabilities":{"tools":{}}}'; list a;;
+			*) answer '"error":{"code":-32601,"message":"no"}';; esac; cat >/dev/null`},
 		"no tools":    {script: `read -r request; accept '{}'; read -r request && echo asked > left`},
 		"environment": {script: `greet; list "$TOOL"`, tools: "from-env"},
 
