@@ -17,20 +17,26 @@ import (
 var update = flag.Bool("update", false, "rewrite the tables in docs/hosts.md")
 
 func TestTheDocsTablesFollowTheData(t *testing.T) {
-	const page, start, end = "../../docs/hosts.md", "<!-- made from plan/host/hosts -->\n", "<!-- end of what is made -->\n"
+	const page = "../../docs/hosts.md"
 	stored, err := os.ReadFile(page)
 	testkit.Must(t, err)
-	before, rest, _ := strings.Cut(string(stored), start)
-	_, after, found := strings.Cut(rest, end)
-	if !found {
-		t.Fatal("the page has lost its markers")
-	}
-	fresh := before + start + kindTable() + serverTable(t) + placeTable(t) + "\n" + end + after
+	fresh := withTables(t, string(stored), `<!-- made from "kinds" in plan/host/hosts -->`, kindTable())
+	fresh = withTables(t, fresh, "<!-- made from plan/host/hosts -->", serverTable(t)+placeTable(t))
 	if *update {
 		testkit.Must(t, os.WriteFile(page, []byte(fresh), 0o600))
 	} else if fresh != string(stored) {
 		t.Error("docs/hosts.md is stale; run go test ./plan/host -run Tables -update")
 	}
+}
+
+func withTables(t *testing.T, page, start, tables string) string {
+	const end = "<!-- end of what is made -->\n"
+	before, rest, _ := strings.Cut(page, start)
+	_, after, found := strings.Cut(rest, end)
+	if !found {
+		t.Fatal("the page has lost its markers")
+	}
+	return before + start + "\n" + tables + "\n" + end + after
 }
 
 func row(cells ...string) string { return "| " + strings.Join(cells, " | ") + " |\n" }
