@@ -1,7 +1,9 @@
 package gitsource
 
 import (
+	"archive/zip"
 	"bytes"
+	"errors"
 	"fmt"
 	"io/fs"
 	"net/http"
@@ -11,6 +13,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"testing/fstest"
 
 	"petgen/internal/testkit"
 )
@@ -57,6 +60,11 @@ func (o origin) copies(count int, content string) string {
 	return lines.String()
 }
 
+// folder returns a line for a folder of these files.
+func (o origin) folder(name, lines string) string {
+	return fmt.Sprintf("040000 tree %s\t%s\n", o.git(lines, "mktree"), name)
+}
+
 // commit makes main hold just these files.
 func (o origin) commit(lines string) string {
 	commit := o.git("", "commit-tree", "-m", "test", o.git(lines, "mktree"))
@@ -68,6 +76,34 @@ func (o origin) get(fragment, pin string) (fs.FS, string, error) {
 	s, err := Parse("git+file://" + filepath.ToSlash(o.path) + fragment)
 	testkit.Must(o.t, err)
 	return o.Get(o.t.Context(), s, pin)
+}
+
+func (o origin) open(fragment, pin string) fs.FS {
+	o.t.Helper()
+	files, _, err := o.get(fragment, pin)
+	testkit.Must(o.t, err)
+	return files
+}
+
+func expectFile(t *testing.T, files fs.FS, name, want string) {
+	t.Helper()
+	if got, err := fs.ReadFile(files, name); err != nil || string(got) != want {
+		t.Errorf("%s: got %q (%v), want %q", name, got, err, want)
+	}
+}
+
+func expectMode(t *testing.T, files fs.FS, name string, want fs.FileMode) {
+	t.Helper()
+	if info, err := fs.Lstat(files, name); err != nil || info.Mode() != want {
+		t.Errorf("%s: got %v (%v), want the mode %v", name, info, err, want)
+	}
+}
+
+func expectFailure(t *testing.T, err error, cause string) {
+	t.Helper()
+	if !errors.Is(err, ErrFetch) || errors.Is(err, fs.ErrNotExist) || !strings.Contains(err.Error(), cause) {
+		t.Errorf("got %v, want an ErrFetch with %q", err, cause)
+	}
 }
 
 func (o origin) refuses(fragment, pin, cause string) {
@@ -103,43 +139,158 @@ func TestServerOfPlainFiles(t *testing.T) {
 	defer server.Close()
 	s, err := Parse("git+" + server.URL)
 	testkit.Must(t, err)
-	if _, got, err := o.Get(t.Context(), s, ""); got != want {
-		t.Errorf("got %s (%v), want %s", got, err, want)
+	files, got, err := o.Get(t.Context(), s, "")
+	if got != want {
+		t.Fatalf("got %s (%v), want %s", got, err, want)
 	}
+	expectFile(t, files, "a", "one")
 }
 
-func TestLimits(t *testing.T) {
+func TestAWholeRepositoryMayBeLarge(t *testing.T) {
 	o := newOrigin(t)
-	o.commit(o.copies(64, strings.Repeat("x", 1<<20)) + o.file("100644", "last", "x"))
-	o.refuses("#main", "", "larger than the limit of 64 MiB")
-	o.commit(o.copies(10_001, "x"))
-	o.refuses("#main", "", "more than the limit of 10000 files")
-	o.commit(o.copies(10_000, "x"))
-	_, _, err := o.get("#main", "")
-	testkit.Must(t, err)
+	o.commit(o.copies(10_001, strings.Repeat("x", 1<<20)) + o.file("100644", "last", "x"))
+	expectFile(t, o.open("#main", ""), "last", "x")
+}
+
+func TestTheListingIsBounded(t *testing.T) {
+	o := newOrigin(t)
+	leaf := o.git(o.copies(1000, "x"), "mktree")
+	var folders strings.Builder
+	for i := range 300 {
+		fmt.Fprintf(&folders, "040000 tree %s\t%0200d\n", leaf, i)
+	}
+	o.commit(folders.String())
+	o.refuses("#main", "", "the list of its files is larger than the limit of 64 MiB")
 }
 
 func TestWhatLeavesTheSource(t *testing.T) {
 	o := newOrigin(t)
 	o.commit(o.file("100644", `..\a`, "x"))
 	o.refuses("#main", "", "leaves the source")
+	o.commit(o.folder("..", o.file("100644", "a", "x")))
+	o.refuses("#main", "", "leaves the source")
+	o.commit(o.file("120000", "a", "..") + o.folder("a", o.file("100644", "b", "x")))
+	o.refuses("#main", "", `has the path "a" twice`)
 }
 
 func TestDamagedCache(t *testing.T) {
 	o := newOrigin(t)
-	commit := o.commit(o.file("100644", "a", "the content"))
-	_, _, err := o.get("#main", "")
-	testkit.Must(t, err)
-	archive := o.archive(Spec{}, commit)
-	whole, err := os.ReadFile(archive)
-	testkit.Must(t, err)
-	for _, damaged := range [][]byte{nil, whole[:len(whole)/2], bytes.Replace(whole, []byte("content"), []byte("CONTENT"), 1)} {
-		testkit.Must(t, os.WriteFile(archive, damaged, 0o600))
-		o.refuses("#main", commit, "delete "+archive)
+	commit := o.commit(o.file("100644", "content", "the content"))
+	o.open("#main", "")
+	place := o.place(commit)
+	archives, err := filepath.Glob(filepath.Join(place, "*"))
+	if len(archives) != 2 {
+		t.Fatalf("got %v (%v), want a listing and a pack", archives, err)
 	}
-	testkit.Must(t, os.Remove(archive))
-	_, _, err = o.get("#main", commit)
-	testkit.Must(t, err)
+	for _, archive := range archives {
+		o.expectDamageToShow(archive, commit, place)
+	}
+	testkit.Must(t, os.RemoveAll(place))
+	expectFile(t, o.open("#main", commit), "content", "the content")
+}
+
+func (o origin) place(commit string) string { return filepath.Join(o.Dir, commit+"-e3b0c442") }
+
+func (o origin) expectDamageToShow(archive, commit, place string) {
+	o.t.Helper()
+	whole, err := os.ReadFile(archive)
+	testkit.Must(o.t, err)
+	for _, damaged := range [][]byte{nil, whole[:len(whole)/2], bytes.Replace(whole, []byte("content"), []byte("CONTENT"), 1)} {
+		testkit.Must(o.t, os.WriteFile(archive, damaged, 0o600))
+		files, _, err := o.get("#main", commit)
+		if err == nil {
+			_, err = fs.ReadFile(files, "content")
+		}
+		expectFailure(o.t, err, "delete "+place+", and run again")
+	}
+	testkit.Must(o.t, os.WriteFile(archive, whole, 0o600))
+}
+
+func TestAnArchiveOfAnEarlierReleaseServes(t *testing.T) {
+	o := newOrigin(t)
+	o.Offline = true
+	commit := strings.Repeat("1", 40)
+	var archive bytes.Buffer
+	writer := zip.NewWriter(&archive)
+	header := &zip.FileHeader{Name: "a/run"}
+	header.SetMode(0o755)
+	for _, header := range []*zip.FileHeader{header, {Name: "content"}} {
+		file, err := writer.CreateHeader(header)
+		testkit.Must(t, err)
+		_, err = file.Write([]byte("the content"))
+		testkit.Must(t, err)
+	}
+	testkit.Must(t, writer.Close())
+	name := o.place(commit) + ".zip"
+	testkit.Must(t, os.WriteFile(name, archive.Bytes(), 0o600))
+	files := o.open("#main", commit)
+	testkit.Must(t, fstest.TestFS(files, "a/run", "content"))
+	expectFile(t, files, "a/run", "the content")
+	expectMode(t, files, "a/run", 0o755)
+	o.expectDamageToShow(name, commit, name)
+}
+
+func TestEitherHash(t *testing.T) {
+	for _, c := range []struct{ server, user, protocol string }{{"sha256", "sha1", "2"}, {"sha1", "sha256", "2"}, {"sha256", "sha1", "0"}} {
+		t.Run(c.server+" by protocol "+c.protocol, func(t *testing.T) {
+			o := newOrigin(t)
+			o.path = t.TempDir()
+			o.git("", "init", "--quiet", "--bare", "--object-format="+c.server)
+			o.git("", "config", "uploadpack.allowFilter", "true")
+			o.git("", "config", "--global", "protocol.version", c.protocol)
+			commit := o.commit(o.file("100644", "a", "one"))
+			o.Environ = append(o.Environ, "GIT_DEFAULT_HASH="+c.user)
+			for _, pin := range []string{"", commit} {
+				o.Dir = t.TempDir()
+				expectFile(t, o.open("#main", pin), "a", "one")
+			}
+		})
+	}
+}
+
+func TestConfigForTheProjectsFolderCounts(t *testing.T) {
+	o := newOrigin(t)
+	o.commit(o.file("100644", "a", "one"))
+	home := testkit.Tree{
+		".gitconfig":  "[includeIf \"gitdir:~/acme/\"]\npath = acme.config\n",
+		"acme.config": fmt.Sprintf("[url \"file://%s\"]\ninsteadOf = file:///nowhere/tools\n", filepath.ToSlash(o.path)),
+		"acme/p/":     "", "other/": "",
+	}.OnDisk(t)
+	o.git("", "config", "uploadpack.allowFilter", "true")
+	o.Environ = append(o.Environ, "HOME="+home)
+	o.path = "/nowhere/tools"
+	o.Project = filepath.Join(home, "other")
+	o.refuses("#main", "", "cannot fetch it")
+	for _, project := range []string{"acme", "acme/p"} {
+		o.Dir = t.TempDir()
+		o.Project = filepath.Join(home, project)
+		expectFile(t, o.open("#main", ""), "a", "one")
+	}
+}
+
+func TestTheCauseAmongWhatSSHSays(t *testing.T) {
+	testkit.Need(t, "sh")
+	const warning = "Warning: Permanently added the host to the list of known hosts."
+	for cause, advice := range map[string]string{
+		"git@127.0.0.1: Permission denied (publickey).": "credential helper or ssh-agent",
+		"Host key verification failed.":                 "connect with ssh once yourself",
+		"ERROR: Repository not found.":                  "check the address",
+	} {
+		t.Run(cause, func(t *testing.T) {
+			o := newOrigin(t)
+			calls := filepath.Join(t.TempDir(), "calls")
+			ssh := fmt.Sprintf(`echo >>'%s'; printf '%%s\r\n' '%s' '%s' '%s' >&2; exit 255; :`, calls, warning, strings.Repeat("banner ", 300), cause)
+			o.Environ = append(o.Environ, "GIT_SSH_VARIANT=ssh", "GIT_SSH_COMMAND="+ssh)
+			s, err := Parse("git+ssh://git@127.0.0.1/r.git")
+			testkit.Must(t, err)
+			_, _, err = o.Get(t.Context(), s, "")
+			expectFailure(t, err, "(git: "+cause+")")
+			expectFailure(t, err, advice)
+			if logins, _ := os.ReadFile(calls); len(logins) != 1 {
+				t.Errorf("ssh ran %d times, want once", len(logins))
+			}
+		})
+	}
 }
 
 // A checkout would run the hook and the filter that the user's config names, and would fail on the submodule.

@@ -1,31 +1,25 @@
 package gitsource
 
 import (
-	"archive/zip"
-	"bytes"
 	"cmp"
 	"context"
 	"errors"
-	"io/fs"
+	"os"
 	"os/exec"
+	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 
-	"petgen/internal/filetype"
 	"petgen/internal/proc"
-	"petgen/internal/safepath"
 )
 
 const (
-	limit    = 5 * time.Minute
-	maxFiles = 10_000
-	maxSize  = 64 << 20
+	limit = 5 * time.Minute
 
-	executableMode = "100755"
-	linkMode       = "120000"
-	submoduleMode  = "160000"
+	// remote names the address, so that git does not write the address, with its credentials, into a config.
+	remote       = "petgen"
+	withoutBlobs = "--filter=blob:none"
 )
 
 // ownRepository lists the variables that would point git at another repository, as they do inside a git hook.
@@ -37,43 +31,118 @@ var ownRepository = []string{
 // repository is a bare one that exists for one fetch.
 type repository struct {
 	Spec
-	dir     string
 	environ []string
+	project string
+	// work is the folder of this fetch. Each try has a repository of its own in there, at dir.
+	work, dir string
+	hash      string
 }
 
-// git returns what the command printed. Its error has the first thing that git said.
-func (r repository) git(ctx context.Context, stdin string, args ...string) (string, error) {
+func (r *repository) command(stdin string, args ...string) proc.Command {
 	environ := slices.DeleteFunc(slices.Clone(r.environ), func(variable string) bool {
 		name, _, _ := strings.Cut(variable, "=")
 		return slices.Contains(ownRepository, name)
 	})
-	command := proc.Command{
-		Argv:  append([]string{"git", "--git-dir=.", "-c", "gc.auto=0", "-c", "maintenance.auto=false"}, args...),
-		Dir:   r.dir,
-		Env:   append(environ, "GIT_TERMINAL_PROMPT=0", "LC_ALL=C"),
-		Limit: limit, Stdin: stdin, MaxOutput: 2 * maxSize, Explains: true,
+	argv := []string{
+		"git", "--git-dir=" + r.gitDir(), "-c", "gc.auto=0", "-c", "maintenance.auto=false",
+		"-c", "core.bigFileThreshold=16m", "-c", "fetch.unpackLimit=1",
 	}
-	return command.Output(ctx)
+	return proc.Command{
+		Argv:  append(argv, args...),
+		Dir:   r.dir,
+		Env:   append(environ, "GIT_TERMINAL_PROMPT=0", "GIT_NO_LAZY_FETCH=1", "GIT_DEFAULT_HASH="+r.hash, "LC_ALL=C"),
+		Limit: limit, Stdin: stdin, MaxOutput: maxListing, Explains: true,
+	}
 }
 
+// gitDir spells the repository's path by way of the project, as in PROJECT/../.cache/petgen/fetch.
+// git matches includeIf "gitdir:" against that spelling too, so the user's config is what a clone in the project would get.
+func (r *repository) gitDir() string {
+	project, projectErr := filepath.EvalSymlinks(r.project)
+	dir, dirErr := filepath.EvalSymlinks(r.dir)
+	way, wayErr := filepath.Rel(project, dir)
+	if r.project == "" || cmp.Or(projectErr, dirErr, wayErr) != nil {
+		return "."
+	}
+	return filepath.ToSlash(project + "/" + way)
+}
+
+func (r *repository) git(ctx context.Context, args ...string) (string, error) {
+	return r.command("", args...).Output(ctx)
+}
+
+// ask runs a command that talks to the server. No other knows the address, so none can fetch behind our back.
+func (r *repository) ask(ctx context.Context, stdin string, args ...string) (string, error) {
+	return r.command(stdin, append([]string{"-c", "remote." + remote + ".url=" + r.url}, args...)...).Output(ctx)
+}
+
+func (r *repository) download(ctx context.Context, stdin string, args ...string) error {
+	_, err := r.ask(ctx, stdin, append([]string{"fetch", "--quiet", "--no-tags", "--no-recurse-submodules"}, args...)...)
+	return err
+}
+
+// start makes an empty repository.
+func (r *repository) start(ctx context.Context) error {
+	var err error
+	r.dir, err = os.MkdirTemp(r.work, "git")
+	if err == nil {
+		init := r.command("", "init", "--quiet", "--bare", "--template=")
+		init.Argv[1] = "--git-dir=."
+		_, err = init.Output(ctx)
+	}
+	switch {
+	case errors.Is(err, exec.ErrNotFound):
+		return r.errorf("git is needed to fetch it, and is not on PATH")
+	case err != nil:
+		return r.errorf("cannot make a repository to fetch into: %v", err)
+	}
+	return nil
+}
+
+// peek returns the commit that a branch or tag names now, or "". It leaves any error for the fetch to report.
+func (r *repository) peek(ctx context.Context) string {
+	if r.start(ctx) != nil {
+		return ""
+	}
+	names := []string{"HEAD"}
+	args := []string{"ls-remote"}
+	if r.ref != "" && r.ref != "HEAD" {
+		// This is the order in which git tries them. A server can have very many refs of other kinds.
+		names = []string{r.ref + "^{}", r.ref, "refs/tags/" + r.ref + "^{}", "refs/tags/" + r.ref, "refs/heads/" + r.ref}
+		args = append(args, "--heads", "--tags")
+	}
+	refs, _ := r.ask(ctx, "", slices.Concat(args, []string{"--", remote}, names)...)
+	for _, name := range names {
+		for line := range strings.Lines(refs) {
+			if commit, found := strings.CutSuffix(line, "\t"+name+"\n"); found && isCommit(commit) {
+				return commit
+			}
+		}
+	}
+	return ""
+}
+
+// try is one way to ask for a commit.
+type try struct{ isShallow, isFiltered bool }
+
+// Some servers give neither a single commit nor a part of the history, and none knows a commit by its first digits.
+// One that knows no filter passes over it. The last try is for a git that knows none.
+var (
+	forListing = []try{{isShallow: true, isFiltered: true}, {isFiltered: true}, {}}
+	forContent = []try{{isShallow: true}, {}}
+)
+
 // fetch gets a commit or, given none, the one that the ref names, and returns it.
-func (r repository) fetch(ctx context.Context, commit string) (string, error) {
-	_, err := r.git(ctx, "", "init", "--quiet", "--bare", "--template=")
-	if errors.Is(err, exec.ErrNotFound) {
-		return "", r.errorf("git is needed to fetch it, and is not on PATH")
-	}
-	if err != nil {
-		return "", r.errorf("cannot make a repository to fetch into: %v", err)
-	}
+func (r *repository) fetch(ctx context.Context, commit string, tries []try) (string, error) {
 	wanted := cmp.Or(commit, r.ref, "HEAD")
-	name, err := r.download(ctx, wanted)
+	name, err := r.fetchSomehow(ctx, wanted, tries)
 	if err != nil {
-		return "", r.errorf("cannot fetch it; check the address and your access to it (git: %s)", r.withoutSecrets(err))
+		return "", err
 	}
-	found, err := r.git(ctx, "", "rev-parse", "--quiet", "--verify", name+"^{commit}")
+	found, err := r.git(ctx, "rev-parse", "--quiet", "--verify", name+"^{commit}")
 	switch {
 	case ctx.Err() != nil:
-		return "", context.Cause(ctx)
+		return "", r.cannotFetch(context.Cause(ctx))
 	case err != nil && commit != "":
 		return "", r.errorf("it no longer has the commit %s, which the lock pins; --update takes what it has now", commit)
 	case err != nil:
@@ -82,111 +151,70 @@ func (r repository) fetch(ctx context.Context, commit string) (string, error) {
 	return strings.TrimSpace(found), nil
 }
 
-// download returns the name that what is wanted has here, if the repository has it.
-func (r repository) download(ctx context.Context, wanted string) (string, error) {
-	ctx, cancel := proc.WithLimit(ctx, limit) // one limit for both tries
-	defer cancel()
-	fetch := func(args ...string) error {
-		_, err := r.git(ctx, "", append([]string{"fetch", "--quiet", "--no-tags", "--no-recurse-submodules"}, args...)...)
+// fetchSomehow returns the name that what is wanted has here, if the repository has it.
+func (r *repository) fetchSomehow(ctx context.Context, wanted string, tries []try) (string, error) {
+	if err := r.start(ctx); err != nil {
+		return "", err
+	}
+	name, args := tries[0].arguments(wanted)
+	err := r.download(ctx, "", args...)
+	switch {
+	case err == nil:
+		return name, nil
+	case r.hash == "sha1" && said(err, otherHash) != "":
+		r.hash = "sha256"
+		return r.fetchSomehow(ctx, wanted, tries)
+	case len(tries) == 1 || isHopeless(ctx, err):
+		return "", r.cannotFetch(err)
+	}
+	return r.fetchSomehow(ctx, wanted, tries[1:])
+}
+
+// isHopeless reports whether to ask in another way would only be to fail, or to log in wrongly, once more.
+func isHopeless(ctx context.Context, err error) bool {
+	return ctx.Err() != nil || said(err, noAccess) != ""
+}
+
+func (t try) arguments(wanted string) (name string, args []string) {
+	if t.isShallow {
+		args = append(args, "--depth=1")
+	}
+	if t.isFiltered {
+		args = append(args, withoutBlobs)
+	}
+	if t.isShallow || wanted == "HEAD" {
+		return "FETCH_HEAD", append(args, "--", remote, wanted)
+	}
+	return wanted, append(args, "--", remote, "+refs/heads/*:refs/heads/*", "+refs/tags/*:refs/tags/*")
+}
+
+// fetchBlobs asks for some blobs of a commit in one request, or for all of them if the server gives none alone.
+func (r *repository) fetchBlobs(ctx context.Context, commit string, ids []string) error {
+	// An empty repository has nothing to offer, so the server cannot take a blob for one that came with its commit.
+	if err := r.start(ctx); err != nil {
 		return err
 	}
-	if fetch("--depth=1", "--", r.url, wanted) == nil {
-		return "FETCH_HEAD", nil
+	err := r.download(ctx, strings.Join(ids, "\n")+"\n", withoutBlobs, "--no-write-fetch-head", "--stdin", "--", remote)
+	switch {
+	case err == nil:
+		return nil
+	case isHopeless(ctx, err):
+		return r.cannotFetch(err)
 	}
-	// Some servers give neither a single commit nor a part of the history, and none knows a commit by its first digits.
-	if wanted == "HEAD" {
-		return "FETCH_HEAD", fetch("--", r.url, wanted)
-	}
-	return wanted, fetch("--", r.url, "+refs/heads/*:refs/heads/*", "+refs/tags/*:refs/tags/*")
+	_, err = r.fetch(ctx, commit, forContent)
+	return err
 }
 
-// blob is a file of the repository's.
-type blob struct{ mode, id, path, content string }
-
-// pack returns the source's folder at a commit as a zip archive.
-func (r repository) pack(ctx context.Context, commit string) ([]byte, error) {
-	blobs, err := r.list(ctx, commit)
-	if err == nil {
-		err = r.read(ctx, blobs)
+// list returns what ls-tree prints of the source's folder.
+func (r *repository) list(ctx context.Context, commit string) (string, error) {
+	listing, err := r.git(ctx, "ls-tree", "-r", "-z", commit+":"+r.folder)
+	switch {
+	case ctx.Err() != nil:
+		return "", r.cannotFetch(context.Cause(ctx))
+	case len(listing) == maxListing:
+		return "", r.errorf("the list of its files is larger than the limit of %d MiB; name a folder in it, as #REF:FOLDER", maxListing>>20)
+	case err != nil:
+		return "", r.errorf("it has no folder %s at that commit", r.folder)
 	}
-	if err != nil {
-		return nil, err
-	}
-	var archive bytes.Buffer
-	writer := zip.NewWriter(&archive)
-	for _, b := range blobs {
-		header := &zip.FileHeader{Name: b.path}
-		switch b.mode {
-		case linkMode:
-			header.SetMode(fs.ModeSymlink | 0o644) // a generator that uses it is refused, as one in a folder is
-		case submoduleMode:
-			header.SetMode(filetype.Submodule | 0o644)
-		case executableMode:
-			header.SetMode(0o755)
-		default:
-			header.SetMode(0o644)
-		}
-		file, err := writer.CreateHeader(header)
-		if err == nil {
-			_, err = file.Write([]byte(b.content))
-		}
-		if err != nil {
-			return nil, err
-		}
-	}
-	err = writer.Close()
-	return archive.Bytes(), err
-}
-
-func (r repository) list(ctx context.Context, commit string) ([]blob, error) {
-	listing, err := r.git(ctx, "", "ls-tree", "-r", "-l", "-z", commit+":"+r.folder)
-	if err != nil {
-		return nil, cmp.Or(context.Cause(ctx), r.errorf("it has no folder %s at that commit", r.folder))
-	}
-	var blobs []blob
-	total := 0
-	for line := range strings.SplitSeq(listing, "\x00") {
-		facts, name, _ := strings.Cut(line, "\t")
-		fields := strings.Fields(facts) // mode, type, id and size
-		if len(fields) != 4 {
-			continue
-		}
-		size, _ := strconv.Atoi(fields[3]) // git prints a dash for a submodule
-		total += size
-		switch {
-		case !fs.ValidPath(name) || strings.Contains(name, `\`):
-			return nil, r.errorf("the path %q leaves the source", name)
-		case total > maxSize:
-			return nil, r.errorf("it is larger than the limit of 64 MiB; name a folder in it, as #REF:FOLDER")
-		case len(blobs) == maxFiles:
-			return nil, r.errorf("it has more than the limit of %d files; name a folder in it, as #REF:FOLDER", maxFiles)
-		case !safepath.IsReserved(name):
-			blobs = append(blobs, blob{mode: fields[0], id: fields[2], path: name})
-		}
-	}
-	return blobs, nil
-}
-
-func (r repository) read(ctx context.Context, blobs []blob) error {
-	var ids strings.Builder
-	var files []*blob
-	for i, b := range blobs {
-		if b.mode != submoduleMode {
-			files = append(files, &blobs[i])
-			ids.WriteString(b.id + "\n")
-		}
-	}
-	output, err := r.git(ctx, ids.String(), "cat-file", "--batch=%(objectsize)")
-	for i := 0; i < len(files) && err == nil; i++ {
-		header, rest, _ := strings.Cut(output, "\n")
-		size, parseErr := strconv.Atoi(header)
-		if parseErr != nil || size >= len(rest) {
-			return r.errorf("git could not read %s", files[i].path)
-		}
-		files[i].content, output = rest[:size], rest[size+1:]
-	}
-	if err != nil {
-		return r.errorf("git could not read it: %v", err)
-	}
-	return nil
+	return listing, nil
 }

@@ -1,4 +1,5 @@
 // Package gitsource fetches a generator's folder from a git repository, with the user's own git, and keeps it in a cache.
+// It takes the list of files first, and their content as it is read.
 //
 // It checks nothing out, so no hook, filter or other program of the repository's is ever run.
 package gitsource
@@ -116,7 +117,7 @@ func (s Spec) partFromEnd(n int) string {
 }
 
 func (s Spec) errorf(format string, args ...any) error {
-	return fmt.Errorf("%s: %s", s.shown, fmt.Sprintf(format, args...))
+	return failure(s.shown + ": " + fmt.Sprintf(format, args...))
 }
 
 // withoutSecrets returns a complaint of git's, which may quote the URL as it was written or decoded.

@@ -22,7 +22,7 @@ type Command struct {
 	Env   []string
 	Limit time.Duration
 
-	// These are for Output.
+	// These are for Output and Stream.
 	Stdin     string
 	MaxOutput int // in whole MiB; 4 MiB if it is 0
 	// Explains puts the program's own complaint on stderr into the error. The caller must know that to be fit for showing.
@@ -37,8 +37,30 @@ func WithLimit(ctx context.Context, limit time.Duration) (context.Context, conte
 	return context.WithTimeoutCause(ctx, limit, fmt.Errorf("%w within %s", ErrNoAnswer, limit))
 }
 
+// Complaint is the error of a command that Explains: what it wrote to stderr. Its text is the first line of that.
+type Complaint string
+
+func (c Complaint) Error() string {
+	first, _, _ := strings.Cut(string(c), "\n")
+	return first
+}
+
 // Output runs the command and returns its stdout, with an error too if it failed.
 func (c Command) Output(ctx context.Context) (string, error) {
+	limit := cmp.Or(c.MaxOutput, maxOutput)
+	var output strings.Builder
+	err := c.Stream(ctx, func(stdout io.Reader) error {
+		_, err := io.Copy(&output, io.LimitReader(stdout, int64(limit)))
+		if output.Len() == limit {
+			return fmt.Errorf("printed more than %d MiB", limit>>20)
+		}
+		return err
+	})
+	return output.String(), err
+}
+
+// Stream runs the command and gives its stdout to read, which must bound it, and must either reach its end or fail.
+func (c Command) Stream(ctx context.Context, read func(stdout io.Reader) error) error {
 	ctx, cancel := WithLimit(ctx, c.Limit)
 	defer cancel()
 	var stdin io.Reader
@@ -47,7 +69,7 @@ func (c Command) Output(ctx context.Context) (string, error) {
 	}
 	p, err := c.start(ctx, stdin)
 	if err != nil {
-		return "", err
+		return err
 	}
 	defer p.kill()
 	// The program's children could hold the pipe open after it has ended.
@@ -57,19 +79,15 @@ func (c Command) Output(ctx context.Context) (string, error) {
 	}()
 	context.AfterFunc(ctx, p.kill)
 
-	limit := cmp.Or(c.MaxOutput, maxOutput)
-	output, err := io.ReadAll(io.LimitReader(p.stdout, int64(limit)))
-	if len(output) == limit {
-		err = fmt.Errorf("printed more than %d MiB", limit>>20)
-	}
+	err = read(p.stdout)
 	if err == nil {
 		<-p.exited
 		err = p.exit
-		if complaint, _, _ := strings.Cut(strings.TrimSpace(p.stderr.String()), "\n"); err != nil && complaint != "" {
-			err = errors.New(complaint)
+		if complaint := strings.TrimSpace(p.stderr.String()); err != nil && complaint != "" {
+			err = Complaint(complaint)
 		}
 	}
-	return string(output), blame(ctx, err)
+	return blame(ctx, err)
 }
 
 // blame prefers the reason for which ctx ended to the error that this caused.
@@ -93,7 +111,7 @@ type child struct {
 type beginning struct{ strings.Builder }
 
 func (b *beginning) Write(p []byte) (int, error) {
-	const most = 1024
+	const most = 16 << 10 // a login banner can come before the cause
 	b.Builder.Write(p[:min(len(p), max(0, most-b.Len()))])
 	return len(p), nil
 }

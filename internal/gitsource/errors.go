@@ -1,0 +1,69 @@
+package gitsource
+
+import (
+	"errors"
+	"regexp"
+	"strings"
+	"unicode"
+
+	"petgen/internal/proc"
+)
+
+// ErrFetch is in every error that comes from git, the network or the cache. Such an error says nothing about the file that was asked for.
+var ErrFetch = errors.New("the source cannot be fetched")
+
+// failure is an ErrFetch in words of its own.
+type failure string
+
+func (f failure) Error() string { return string(f) }
+
+func (failure) Unwrap() error { return ErrFetch }
+
+// What git and ssh say, under LC_ALL=C.
+const (
+	noLogin     = `Permission denied( \(|, please|\.)|Too many authentication failures|Authentication failed|could not read (Username|Password)`
+	unknownHost = `Host key verification failed`
+	hungUp      = `Could not read from remote repository`
+	noAccess    = noLogin + "|" + hungUp + `|unable to (access|connect|look up)|repository '.*' not found`
+	otherHash   = `mismatched algorithms|object format`
+)
+
+// said returns the first line of a complaint that matches a pattern, or "".
+func said(err error, pattern string) string {
+	complaint, _ := errors.AsType[proc.Complaint](err)
+	return regexp.MustCompile(`(?m)^.*(` + pattern + `).*$`).FindString(string(complaint))
+}
+
+// cannotFetch names the cause among all that git said, and what to do about it.
+func (s Spec) cannotFetch(err error) error {
+	advice := "check the address and your access to it"
+	cause := causeOf(err)
+	if line := said(err, noLogin); line != "" {
+		advice += "; git cannot ask for a password or passphrase here, so it needs a credential helper or ssh-agent"
+		cause = line
+	}
+	if line := said(err, unknownHost); line != "" {
+		advice += "; ssh cannot ask here whether to trust the host, so connect with ssh once yourself"
+		cause = line
+	}
+	cause = strings.Join(strings.FieldsFunc(cause, unicode.IsControl), " ")
+	return s.errorf("cannot fetch it; %s (git: %s)", advice, s.withoutSecrets(errors.New(cause)))
+}
+
+// causeOf passes over warnings and banners. Where git says only that the other side hung up, the line before tells why.
+func causeOf(err error) string {
+	complaint, _ := errors.AsType[proc.Complaint](err)
+	last := err.Error()
+	for line := range strings.Lines(string(complaint)) {
+		line = strings.TrimSpace(line)
+		switch {
+		case strings.Contains(line, hungUp):
+			return last
+		case strings.HasPrefix(line, "fatal:"), strings.HasPrefix(line, "error:"):
+			return line
+		case line != "":
+			last = line
+		}
+	}
+	return last
+}
