@@ -10,6 +10,7 @@ import (
 	"sync"
 
 	"petgen/internal/filetype"
+	"petgen/internal/gitsource"
 	"petgen/internal/kind"
 	"petgen/internal/safepath"
 )
@@ -55,6 +56,15 @@ type fsFolder struct {
 
 func newFolder(files fs.FS) *fsFolder {
 	return &fsFolder{fs: files, entries: map[string][]fs.DirEntry{}}
+}
+
+// wanting returns a func that tells a repository that a folder will be read. It returns nil if the files are all at hand.
+func (f *fsFolder) wanting(dir string) func() {
+	repository, isLazy := f.fs.(interface{ Want(paths ...string) })
+	if !isLazy {
+		return nil
+	}
+	return func() { repository.Want(dir) }
 }
 
 func (f *fsFolder) list(dir string) ([]fs.DirEntry, error) {
@@ -169,6 +179,8 @@ func copies(from folder, name string, isClutter func(name string) bool) (files [
 		switch {
 		case errors.Is(err, errSubmodule), errors.Is(err, errLFSPointer):
 			leftOut = append(leftOut, fmt.Sprintf("%s (%s)", inside, err))
+		case errors.Is(err, gitsource.ErrFetch):
+			return nil, nil, err
 		case err != nil:
 			return nil, nil, fmt.Errorf("%s: %w", inside, err)
 		default:
@@ -188,5 +200,8 @@ func (f *fsFolder) copiesOfSkill(at string) (files []kind.File, leftOut []string
 	defer f.mu.Unlock()
 	f.files = 0
 	f.size = 0
+	if want := f.wanting(at); want != nil {
+		want()
+	}
 	return copies(f, at, kind.IsClutter)
 }

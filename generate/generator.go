@@ -37,6 +37,8 @@ type Generator struct {
 	notes        []string // what its author or user would not expect
 	entries      []entry
 	templates    *template.Template
+	// want is set if some files are yet to be read from a repository. It tells that they will be.
+	want func()
 }
 
 // Source is a folder's absolute path, or a repository with the commit that was taken from it.

@@ -11,6 +11,7 @@ import (
 	"sync"
 
 	"petgen/internal/frontmatter"
+	"petgen/internal/gitsource"
 	"petgen/internal/kind"
 	"petgen/internal/text"
 )
@@ -31,14 +32,18 @@ func LoadAll(dir string, files fs.FS) ([]*Generator, error) {
 	var skills []*Generator
 	named := map[string]bool{}
 	for _, at := range folders {
-		g := loadSkill(dir, from, at)
+		g, err := loadSkill(dir, from, at)
+		if err != nil {
+			return nil, err
+		}
 		if named[g.Name] {
 			return nil, text.InFile(path.Join(dir, at), fmt.Errorf("another skill is named %s too; rename one", g.Name))
 		}
 		named[g.Name] = true
 		skills = append(skills, g)
 	}
-	if !slices.ContainsFunc(skills, func(g *Generator) bool { return g.fault() == nil }) {
+	// To read a skill of a repository would be to fetch it, and it may not be picked.
+	if !slices.ContainsFunc(skills, func(g *Generator) bool { return g.want != nil || g.fault() == nil }) {
 		return nil, skills[0].fault()
 	}
 	return skills, nil
@@ -64,9 +69,12 @@ func skillFolders(from *fsFolder) []string {
 }
 
 // loadSkill reads just the top file. The others are read when they are first needed.
-func loadSkill(dir string, from *fsFolder, at string) *Generator {
+func loadSkill(dir string, from *fsFolder, at string) (*Generator, error) {
 	file := path.Join(at, kind.SkillFile)
 	top, fault := from.read(file)
+	if errors.Is(fault, gitsource.ErrFetch) {
+		return nil, fault
+	}
 	front := frontmatter.Parse(top.Content)
 	name := nameFrom(path.Base(at))
 	if at == "." {
@@ -89,12 +97,33 @@ func loadSkill(dir string, from *fsFolder, at string) *Generator {
 			return nil, &text.Error{File: g.manifest, Line: 1, Cause: fault.Error()}
 		}
 		files, leftOut, err := from.copiesOfSkill(at)
+		if errors.Is(err, gitsource.ErrFetch) {
+			return nil, err
+		}
 		if err != nil {
 			return nil, text.InFile(path.Join(dir, at), err)
 		}
 		return kind.Skill{Name: name, Files: files, LeftOut: leftOut}, nil
 	})
-	return g
+	if fault == nil {
+		g.want = from.wanting(at)
+	}
+	return g, nil
+}
+
+// Fetch brings what some generators still lack of their repositories, in one request for each repository.
+// Without it, each fetches its own when it is rendered. A fault of a generator itself shows only then.
+func Fetch(generators ...*Generator) error {
+	lazy := slices.DeleteFunc(slices.Clone(generators), func(g *Generator) bool { return g == nil || g.want == nil })
+	for _, g := range lazy {
+		g.want()
+	}
+	for _, g := range lazy {
+		if err := g.fault(); errors.Is(err, gitsource.ErrFetch) {
+			return err
+		}
+	}
+	return nil
 }
 
 // fault returns why a generator of one literal item cannot be read.

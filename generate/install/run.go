@@ -37,6 +37,9 @@ type step struct {
 func (in *Installer) newRun(req request, scope opencode.Scope, spans bool) *run {
 	r := &run{request: req, workspace: in.newWorkspace(scope, spans), installer: in}
 	r.reader = &source.Reader{Machine: in.machine, Offline: goals[req.action] != reconcile.Install, Fetching: req.Fetching, Copies: r.skillCopies}
+	if !scope.Global {
+		r.reader.Project = scope.Root
+	}
 	return r
 }
 
@@ -45,6 +48,12 @@ func (in *Installer) run(ctx context.Context, req request, orders []order, scope
 	r.outside = outside
 	if req.action == syncing && req.writes() {
 		if err := r.fetchDeclared(ctx); err != nil {
+			return Result{Root: scope.Root}, req.explain(err)
+		}
+	}
+	// No other run should wait for git. Only the records tell which skills an update is about, so that one fetches later.
+	if req.action == installing && !req.Update {
+		if err := fetchFor(orders); err != nil {
 			return Result{Root: scope.Root}, req.explain(err)
 		}
 	}

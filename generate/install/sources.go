@@ -97,6 +97,15 @@ func (r *run) readPinned(ctx context.Context, from source.Source, update bool) (
 	return all, nil
 }
 
+// fetchFor brings the files of all the orders' generators together.
+func fetchFor(orders []order) error {
+	var generators []*generate.Generator
+	for _, o := range orders {
+		generators = append(generators, o.generator)
+	}
+	return generate.Fetch(generators...)
+}
+
 // generatorOf returns a recorded unit's generator, if its source is at hand and still gives that unit.
 func (r *run) generatorOf(ctx context.Context, unit lockfile.OwnUnit, update bool) (*generate.Generator, error) {
 	if update {

@@ -40,8 +40,14 @@ func (r *run) specs(ctx context.Context, asked []order) ([]spec, error) {
 	if err != nil {
 		return nil, err
 	}
+	orders = r.withoutUnpicked(orders)
+	if r.action != removing {
+		if err := fetchFor(orders); err != nil {
+			return nil, err
+		}
+	}
 	var specs []spec
-	for _, o := range r.withoutUnpicked(orders) {
+	for _, o := range orders {
 		own, err := r.specsOf(ctx, o)
 		if err != nil {
 			return nil, atDeclaration(o.declaredAt, err)

@@ -33,8 +33,11 @@ func (r *run) fetchDeclared(ctx context.Context) error {
 		if err := r.readRecords(); err != nil {
 			return err
 		}
-		_, err := r.declaredOrders(ctx)
-		return err
+		orders, err := r.declaredOrders(ctx)
+		if err != nil {
+			return err
+		}
+		return fetchFor(orders)
 	})
 }
 

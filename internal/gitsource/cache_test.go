@@ -195,7 +195,8 @@ func (o origin) expectDamageToShow(archive, commit, place string) {
 	o.t.Helper()
 	whole, err := os.ReadFile(archive)
 	testkit.Must(o.t, err)
-	for _, damaged := range [][]byte{nil, whole[:len(whole)/2], bytes.Replace(whole, []byte("content"), []byte("CONTENT"), 1)} {
+	altered := strings.NewReplacer("the content", "THE CONTENT", "\tcontent", "\tCONTENT").Replace(string(whole))
+	for _, damaged := range [][]byte{nil, whole[:len(whole)/2], []byte(altered)} {
 		testkit.Must(o.t, os.WriteFile(archive, damaged, 0o600))
 		files, _, err := o.get("#main", commit)
 		if err == nil {

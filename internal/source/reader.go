@@ -1,6 +1,7 @@
 package source
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -22,6 +23,8 @@ var ErrNotThere = errors.New("no generator")
 // Reader reads each source once.
 type Reader struct {
 	Machine machine.Machine
+	// Project is the folder whose git config counts for a fetch. If it is "", the working directory is.
+	Project string
 	// Offline forbids a fetch. Fetching, if set, is told before one begins.
 	Offline  bool
 	Fetching func(source string)
@@ -69,6 +72,7 @@ func once(readings *map[string]reading, key string, read func() ([]*generate.Gen
 
 func (r *Reader) repository(ctx context.Context, spec gitsource.Spec, pin string) ([]*generate.Generator, error) {
 	cache := gitsource.Cache{Dir: r.Machine.CacheDir(), Environ: r.Machine.Environ, Offline: r.Offline, Fetching: r.Fetching}
+	cache.Project = cmp.Or(r.Project, r.Machine.Cwd)
 	files, commit, err := cache.Get(ctx, spec, pin)
 	if err != nil {
 		return nil, err
