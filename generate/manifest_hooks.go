@@ -48,9 +48,7 @@ func (l *loader) hooks(f *fields, e entry) []entry {
 
 func withAdapterOptions(f *fields, e entry, events []string) entry {
 	e.matcher = f.text("matcher")
-	_, err := regexp.Compile(strings.TrimPrefix(e.matcher, "*"))
-	// JavaScript applies it, and has look-arounds where Go has none.
-	f.check(err == nil || strings.Contains(e.matcher, "(?"), "matcher", "must be tools' names with | between them, or a regular expression")
+	f.check(isMatcher(e.matcher), "matcher", "must be tools' names with | between them, or a regular expression as in JavaScript")
 	if timeout := f.get("timeout"); timeout != nil {
 		e.timeout, _ = strconv.ParseFloat(timeout.Text, 64) // what is no number reads as 0
 		f.check(timeout.Kind == jsonc.Scalar && e.timeout > 0 && e.timeout <= maxHookTimeout, "timeout", "must be a number of seconds, above 0 and at most a day")
@@ -60,4 +58,11 @@ func withAdapterOptions(f *fields, e entry, events []string) entry {
 		f.check(!isNative || f.get(key) == nil, key, "goes only with the events "+strings.Join(kind.Events(), ", "))
 	}
 	return e
+}
+
+// isMatcher goes by JavaScript, which applies it. That has look-arounds where Go has none, and no flags such as (?i).
+func isMatcher(matcher string) bool {
+	plain := strings.NewReplacer("(?=", "(", "(?!", "(", "(?<=", "(", "(?<!", "(", "(?:", "(", "(?<", "(<", "(?", "(*").Replace(matcher)
+	_, err := regexp.Compile(plain)
+	return err == nil || matcher == "*"
 }
