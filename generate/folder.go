@@ -10,7 +10,6 @@ import (
 	"sync"
 
 	"petgen/internal/filetype"
-	"petgen/internal/gitsource"
 	"petgen/internal/kind"
 	"petgen/internal/safepath"
 )
@@ -179,7 +178,7 @@ func copies(from folder, name string, isClutter func(name string) bool) (files [
 		switch {
 		case errors.Is(err, errSubmodule), errors.Is(err, errLFSPointer):
 			leftOut = append(leftOut, fmt.Sprintf("%s (%s)", inside, err))
-		case errors.Is(err, gitsource.ErrFetch):
+		case errors.Is(err, filetype.ErrFetch):
 			return nil, nil, err
 		case err != nil:
 			return nil, nil, fmt.Errorf("%s: %w", inside, err)

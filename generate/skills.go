@@ -10,8 +10,8 @@ import (
 	"strings"
 	"sync"
 
+	"petgen/internal/filetype"
 	"petgen/internal/frontmatter"
-	"petgen/internal/gitsource"
 	"petgen/internal/kind"
 	"petgen/internal/text"
 )
@@ -72,7 +72,7 @@ func skillFolders(from *fsFolder) []string {
 func loadSkill(dir string, from *fsFolder, at string) (*Generator, error) {
 	file := path.Join(at, kind.SkillFile)
 	top, fault := from.read(file)
-	if errors.Is(fault, gitsource.ErrFetch) {
+	if errors.Is(fault, filetype.ErrFetch) {
 		return nil, fault
 	}
 	front := frontmatter.Parse(top.Content)
@@ -97,7 +97,7 @@ func loadSkill(dir string, from *fsFolder, at string) (*Generator, error) {
 			return nil, &text.Error{File: g.manifest, Line: 1, Cause: fault.Error()}
 		}
 		files, leftOut, err := from.copiesOfSkill(at)
-		if errors.Is(err, gitsource.ErrFetch) {
+		if errors.Is(err, filetype.ErrFetch) {
 			return nil, err
 		}
 		if err != nil {
@@ -119,7 +119,7 @@ func Fetch(generators ...*Generator) error {
 		g.want()
 	}
 	for _, g := range lazy {
-		if err := g.fault(); errors.Is(err, gitsource.ErrFetch) {
+		if err := g.fault(); errors.Is(err, filetype.ErrFetch) {
 			return err
 		}
 	}

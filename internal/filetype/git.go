@@ -2,6 +2,7 @@ package filetype
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"io/fs"
 	"strings"
@@ -9,6 +10,9 @@ import (
 
 // Submodule is the type by which a fetched repository shows a submodule. No file that git stores can have it.
 const Submodule = fs.ModeSocket
+
+// ErrFetch is gitsource.ErrFetch, for the readers that may not import a package that runs programs.
+var ErrFetch = errors.New("the source cannot be fetched")
 
 // IsLFSPointer reports whether a file only stands for one that Git LFS keeps elsewhere.
 func IsLFSPointer(content []byte) bool {

@@ -78,9 +78,9 @@ func (o origin) get(fragment, pin string) (fs.FS, string, error) {
 	return o.Get(o.t.Context(), s, pin)
 }
 
-func (o origin) open(fragment, pin string) fs.FS {
+func (o origin) open(pin string) fs.FS {
 	o.t.Helper()
-	files, _, err := o.get(fragment, pin)
+	files, _, err := o.get("#main", pin)
 	testkit.Must(o.t, err)
 	return files
 }
@@ -149,7 +149,7 @@ func TestServerOfPlainFiles(t *testing.T) {
 func TestAWholeRepositoryMayBeLarge(t *testing.T) {
 	o := newOrigin(t)
 	o.commit(o.copies(10_001, strings.Repeat("x", 1<<20)) + o.file("100644", "last", "x"))
-	expectFile(t, o.open("#main", ""), "last", "x")
+	expectFile(t, o.open(""), "last", "x")
 }
 
 func TestTheListingIsBounded(t *testing.T) {
@@ -176,7 +176,7 @@ func TestWhatLeavesTheSource(t *testing.T) {
 func TestDamagedCache(t *testing.T) {
 	o := newOrigin(t)
 	commit := o.commit(o.file("100644", "content", "the content"))
-	o.open("#main", "")
+	o.open("")
 	place := o.place(commit)
 	archives, err := filepath.Glob(filepath.Join(place, "*"))
 	if len(archives) != 2 {
@@ -186,7 +186,7 @@ func TestDamagedCache(t *testing.T) {
 		o.expectDamageToShow(archive, commit, place)
 	}
 	testkit.Must(t, os.RemoveAll(place))
-	expectFile(t, o.open("#main", commit), "content", "the content")
+	expectFile(t, o.open(commit), "content", "the content")
 }
 
 func (o origin) place(commit string) string { return filepath.Join(o.Dir, commit+"-e3b0c442") }
@@ -224,7 +224,7 @@ func TestAnArchiveOfAnEarlierReleaseServes(t *testing.T) {
 	testkit.Must(t, writer.Close())
 	name := o.place(commit) + ".zip"
 	testkit.Must(t, os.WriteFile(name, archive.Bytes(), 0o600))
-	files := o.open("#main", commit)
+	files := o.open(commit)
 	testkit.Must(t, fstest.TestFS(files, "a/run", "content"))
 	expectFile(t, files, "a/run", "the content")
 	expectMode(t, files, "a/run", 0o755)
@@ -243,7 +243,7 @@ func TestEitherHash(t *testing.T) {
 			o.Environ = append(o.Environ, "GIT_DEFAULT_HASH="+c.user)
 			for _, pin := range []string{"", commit} {
 				o.Dir = t.TempDir()
-				expectFile(t, o.open("#main", pin), "a", "one")
+				expectFile(t, o.open(pin), "a", "one")
 			}
 		})
 	}
@@ -265,7 +265,7 @@ func TestConfigForTheProjectsFolderCounts(t *testing.T) {
 	for _, project := range []string{"acme", "acme/p"} {
 		o.Dir = t.TempDir()
 		o.Project = filepath.Join(home, project)
-		expectFile(t, o.open("#main", ""), "a", "one")
+		expectFile(t, o.open(""), "a", "one")
 	}
 }
 

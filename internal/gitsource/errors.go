@@ -6,11 +6,12 @@ import (
 	"strings"
 	"unicode"
 
+	"petgen/internal/filetype"
 	"petgen/internal/proc"
 )
 
 // ErrFetch is in every error that comes from git, the network or the cache. Such an error says nothing about the file that was asked for.
-var ErrFetch = errors.New("the source cannot be fetched")
+var ErrFetch = filetype.ErrFetch
 
 // failure is an ErrFetch in words of its own.
 type failure string

@@ -43,7 +43,7 @@ func (c *counted) expect(packs int, cached string) {
 	testkit.Must(c.t, os.RemoveAll(c.log))
 	offline := c.origin
 	offline.Offline = true
-	files := offline.open("#main", c.head)
+	files := offline.open(c.head)
 	var names []string
 	testkit.Must(c.t, fs.WalkDir(files, ".", func(name string, entry fs.DirEntry, err error) error {
 		if err != nil || entry.IsDir() {
@@ -66,7 +66,7 @@ func want(files fs.FS, paths ...string) { files.(interface{ Want(...string) }).W
 
 func TestOnlyWhatIsReadIsFetched(t *testing.T) {
 	c := newCounted(t, "true", "a/SKILL.md", "a/deep/x", "a/y", "b/agents/in/r.md", "b/agents/r.txt", "c/x", "d/x", "d/y", "e/x", "e/y", "top", "up")
-	files := c.open("#main", "")
+	files := c.open("")
 	testkit.Must(t, fs.WalkDir(files, ".", func(_ string, _ fs.DirEntry, err error) error { return err }))
 	c.expect(2, "a/SKILL.md b/agents/in/r.md")
 	expectFile(t, files, "a/y", "a/y\n")
@@ -75,7 +75,7 @@ func TestOnlyWhatIsReadIsFetched(t *testing.T) {
 	c.expect(0, "a/SKILL.md a/deep/x a/y b/agents/in/r.md")
 	expectFile(t, files, "e/x", "e/x\n")
 	c.expect(1, "a/SKILL.md a/deep/x a/y b/agents/in/r.md c/x d/x e/x")
-	expectFile(t, c.open("#main", ""), "top", "top\n")
+	expectFile(t, c.open(""), "top", "top\n")
 	expectFile(t, files, "up", "up\n")
 	c.expect(1, "a/SKILL.md a/deep/x a/y b/agents/in/r.md c/x d/x e/x top up")
 
@@ -87,21 +87,21 @@ func TestOnlyWhatIsReadIsFetched(t *testing.T) {
 
 func TestAGeneratorComesWhole(t *testing.T) {
 	c := newCounted(t, "true", "a/x", "manifest.jsonc")
-	c.open("#main", "")
+	c.open("")
 	c.expect(2, "a/x manifest.jsonc")
 }
 
 func TestAServerWithoutFiltersSendsAllOnce(t *testing.T) {
 	c := newCounted(t, "false", "a/SKILL.md", "b/x")
-	c.open("#main", "")
-	expectFile(t, c.open("#main", ""), "b/x", "b/x\n")
+	c.open("")
+	expectFile(t, c.open(""), "b/x", "b/x\n")
 	c.expect(1, "a/SKILL.md b/x")
 }
 
 func TestAServerThatFiltersAndGivesNoSingleBlob(t *testing.T) {
 	c := newCounted(t, "true", "a/SKILL.md", "b/x")
 	c.git("", "config", "--global", "protocol.version", "0")
-	c.open("#main", "")
+	c.open("")
 	c.expect(2, "a/SKILL.md b/x")
 }
 
@@ -135,7 +135,7 @@ func TestRunsAndReadsAtOnce(t *testing.T) {
 		})
 	}
 	all.Wait()
-	testkit.Must(t, fstest.TestFS(c.open("#main", c.head), paths...))
+	testkit.Must(t, fstest.TestFS(c.open(c.head), paths...))
 }
 
 func TestEveryTypeOfFile(t *testing.T) {
@@ -143,7 +143,7 @@ func TestEveryTypeOfFile(t *testing.T) {
 	o.git("", "config", "uploadpack.allowFilter", "true")
 	o.commit(o.folder("a", o.file("100755", "run", "")) + o.file("120000", "a.link", "a") + "160000 commit " + strings.Repeat("1", 40) + "\tsub\n" +
 		o.folder("big", o.file("100644", "over", strings.Repeat("x", maxBlob+1))) + o.file("100644", "most", strings.Repeat("x", maxBlob)))
-	files := o.open("#main", "")
+	files := o.open("")
 	expectMode(t, files, "a/run", 0o755)
 	expectFile(t, files, "a/run", "")
 	expectMode(t, files, "a.link", fs.ModeSymlink|0o644)
