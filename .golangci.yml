@@ -62,12 +62,18 @@ linters:
           list-mode: strict
           files: ["**/internal/kind/*.go", "!$test"]
           allow: [$gostd, petgen/internal/frontmatter, petgen/internal/hostdata, petgen/internal/text, petgen/plan]
+        contents:
+          list-mode: strict
+          files: ["**/internal/contents/*.go", "!$test"]
+          allow: [$gostd, petgen/internal/filetype, petgen/internal/frontmatter, petgen/internal/kind, petgen/internal/safepath, petgen/internal/text,
+            petgen/plan/]
         reconcile:
           list-mode: strict
           files: ["**/internal/reconcile/*.go", "!$test"]
           allow: [$gostd, petgen/internal/lockfile, petgen/internal/text, petgen/plan$]
         pure:
-          files: ["**/plan/**", "**/generate/*.go", "**/speech/*.go", "**/internal/kind/*.go", "**/internal/reconcile/*.go", "!$test"]
+          files: ["**/plan/**", "**/generate/*.go", "**/speech/*.go", "**/internal/kind/*.go", "**/internal/reconcile/*.go",
+            "**/internal/contents/*.go", "!$test"]
           deny:
             - { pkg: os, desc: "these packages touch neither disk nor environment" }
             - { pkg: net$, desc: "these packages do not touch the network" }

@@ -32,6 +32,7 @@ type Guard struct {
 	disk    afero.Fs // the whole file system
 	root    string
 	options Options
+	limit   func(path string) int // see Allow
 
 	fs       afero.Fs // confined to root
 	missing  bool

@@ -68,7 +68,13 @@ func (g *Guard) checkPath(name string) error {
 	return safepath.Check(name[len(root.Path)+1:])
 }
 
+// Allow raises the limit of size for some files. limit returns a file's, or 0 for the usual one.
+func (g *Guard) Allow(limit func(path string) int) { g.limit = limit }
+
 func (g *Guard) limitOf(name string) int {
+	if g.limit != nil && g.limit(name) > 0 {
+		return g.limit(name)
+	}
 	if root, _ := g.rootOf(name); root.Live {
 		return MaxLive
 	}

@@ -41,6 +41,7 @@ type Skip struct {
 // Placed is how one entry fares on one host.
 type Placed struct {
 	Host, Entry string
+	Item        kind.Item
 	kind.Label
 	kind.Placement
 }
@@ -134,7 +135,6 @@ func (b Bound) place(e entry, on kind.Target, out output) (Placed, error) {
 		return Placed{}, err
 	}
 	on.Peers = slices.DeleteFunc(slices.Clone(on.Peers), func(h *host.Host) bool { return !e.isFor(h) || slices.Contains(on.Unlike, h) })
-	on.Original = e.original
 	placement := kind.Place(item, on)
 	for i := range placement.Pieces {
 		piece := &placement.Pieces[i]
@@ -149,5 +149,5 @@ func (b Bound) place(e entry, on kind.Target, out output) (Placed, error) {
 	}
 	label := item.Label()
 	label.Name = cmp.Or(label.Name, e.Name)
-	return Placed{on.Host.Name, e.Name, label, placement}, nil
+	return Placed{on.Host.Name, e.Name, item, label, placement}, nil
 }

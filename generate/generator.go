@@ -69,8 +69,7 @@ type entry struct {
 	interpreter string
 	isHandler   bool // the template gives a host's own handler, and not a script
 
-	literal  func() (kind.Item, error) // for an entry that comes from no manifest
-	original string                    // see kind.Target.Original
+	literal func() (kind.Item, error) // for an entry that comes from no manifest
 }
 
 // Literal returns a generator without parameters, which gives the same items to every host. They are reported as one entry.
@@ -78,6 +77,16 @@ func Literal(name, entryName string, items ...kind.Item) *Generator {
 	g := &Generator{Name: name, Tools: map[string][]string{}, format: 2}
 	for _, item := range items {
 		g.entries = append(g.entries, entry{Entry: plan.Entry{Name: entryName}, literal: func() (kind.Item, error) { return item, nil }})
+	}
+	return g
+}
+
+// OfItems is Literal with an entry for each item. inputs are as Inputs returns them.
+func OfItems(name string, inputs []string, items []kind.Item) *Generator {
+	g := Literal(name, "", items...)
+	g.inputs = inputs
+	for i, item := range items {
+		g.entries[i].Name = item.Label().Kind + " " + item.Label().Name
 	}
 	return g
 }

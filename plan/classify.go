@@ -54,12 +54,20 @@ func (u *Unit) classify(p Piece, suits bool) Finding {
 	default:
 		f.Status, f.Reason = u.compare(p, o, suits)
 	}
+	switch {
+	case p.Original != "" && o.standing == Edited:
+		f.Reason += isACopy + p.Original
+	case p.Original != "" && f.Status == NeedsUpdate:
+		f.Reason = "its source, " + p.Original + ", has changed"
+	}
 	if ours != nil && p.InConfig() {
 		reasons := append([]string{f.Reason}, p.quirks().remarks(o)...)
 		f.Reason = strings.TrimPrefix(strings.Join(reasons, "; "), "; ")
 	}
 	return f
 }
+
+const isACopy = ", and is a copy: make the change in "
 
 // absent tells where a piece that is not there would go.
 func (u *Unit) absent(p Piece) Finding {

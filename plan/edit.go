@@ -16,7 +16,12 @@ func (u *Unit) add(p Piece) error {
 	}
 	path := p.path()
 	content := p.Want.Text
-	if p.Kind == Block {
+	if src := u.snapshot.file(path).now.Text; p.Wraps && HoldsLines(src, content) {
+		start, end := linesIn(src, content)
+		wrapped := p.Markers.Start + "\n" + content + p.Markers.End
+		u.snapshot.tookUserText = true
+		content = src[:start] + strings.ReplaceAll(wrapped, "\n", text.EOL(src, start)) + src[end:]
+	} else if p.Kind == Block {
 		appended, err := p.Markers.Append(u.snapshot.file(path).now.Text, content)
 		if err != nil {
 			return text.InFile(path, err)
@@ -25,6 +30,23 @@ func (u *Unit) add(p Piece) error {
 	}
 	u.write(p, path, content)
 	return nil
+}
+
+// HoldsLines reports whether a file has a text as whole lines, whatever its line ends.
+func HoldsLines(src, lines string) bool {
+	start, _ := linesIn(src, lines)
+	return start >= 0
+}
+
+// linesIn returns where they are, without the last line end. start is -1 if they are not.
+func linesIn(src, lines string) (start, end int) {
+	wanted := strings.ReplaceAll(strings.TrimSpace(lines), "\n", text.EOL(src, 0))
+	start = strings.Index(src, wanted)
+	end = start + len(wanted)
+	if start < 0 || wanted == "" || !strings.HasSuffix("\n"+strings.TrimPrefix(src[:start], text.BOM), "\n") || strings.TrimLeft(src[end:min(end+1, len(src))], "\r\n") != "" {
+		return -1, -1
+	}
+	return start, end
 }
 
 // addValue puts a value where a new one goes. moved is how it was spelled where it stood before, or nil.

@@ -75,6 +75,10 @@ type Piece struct {
 
 	Unstamped  bool // WholeFile
 	Executable bool // WholeFile
+	// Wraps puts a new Block around the same lines that its file has already, in place of adding them again.
+	Wraps bool
+	// Original is the user's own file that the piece is a copy of, if there is one.
+	Original string
 	// Common marks a file of petgen's own that several units need. Whichever is installed last brings it up to date.
 	Common bool
 

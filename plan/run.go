@@ -20,6 +20,8 @@ func (u *Unit) Refusal(force bool) error {
 		switch {
 		case f.Lookalike:
 			continue
+		case f.Status == Custom && strings.Contains(f.Reason, isACopy):
+			f.Reason += "; then `petgen sync --force` replaces the copy"
 		case f.Status == Custom:
 			f.Reason += "; move it away, or replace it with --force"
 		case f.Status == Conflict:

@@ -9,6 +9,7 @@ import (
 
 	"petgen/generate"
 	"petgen/internal/doctor"
+	"petgen/internal/reconcile"
 	"petgen/internal/text"
 	"petgen/plan"
 	"petgen/plan/host"
@@ -157,6 +158,39 @@ func (in *Installer) parentHint(scope opencode.Scope) []string {
 		if dir != in.machine.Home() && hasConfig(dir) {
 			return []string{fmt.Sprintf("this folder has no OpenCode config, but %s has one; --dir selects the project", dir)}
 		}
+	}
+	return nil
+}
+
+// ignoredParts names what a source has beside its items, when the unit is new or changes.
+func ignoredParts(_ context.Context, _ *run, s step) []string {
+	notes := s.selection.notes
+	if s.selection.Ignored != nil && (len(s.outcome.Changes) > 0 && !s.outcome.Updates || s.Goal == reconcile.Inspect) {
+		notes = append(notes, fmt.Sprintf("%s: petgen does not carry %s", s.key(), strings.Join(s.selection.Ignored, ", ")))
+	}
+	return notes
+}
+
+// originDoubles tells of the rules that the source's own host gets a second time, from the file that is written for another.
+func originDoubles(_ context.Context, r *run, s step) []string {
+	for _, c := range s.outcome.Changes {
+		if c.After.Exists && !r.Global && !strings.Contains(c.Path, "/") && r.start(origin()).AlsoReads(c.Path) {
+			return []string{fmt.Sprintf("%s reads %s too, and so gets its rules twice; a CLAUDE.md, even a short one, keeps it from that", origin().Title, c.Path)}
+		}
+	}
+	return nil
+}
+
+// moreToAdd tells someone who takes a source's skills for the first time that it has more than those.
+func moreToAdd(ctx context.Context, r *run, s step) []string {
+	if s.outcome.Updates || r.action == syncing || r.hasPointed {
+		return nil
+	}
+	r.hasPointed = true
+	from, _ := r.names.Parse(s.source.Declared, r.names.TeamFolder) // it was read
+	all, _ := r.reader.Read(ctx, from, s.generator.Source.Commit)
+	if pointer := r.pointerToAdd(ctx, from, s.generator.Source.Commit, len(all)); pointer != "" {
+		return []string{pointer}
 	}
 	return nil
 }

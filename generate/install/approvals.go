@@ -82,7 +82,10 @@ func (r *run) hiddenFiles(changes []plan.Change, steps []step) []string {
 		for _, h := range host.All() {
 			for _, hidden := range h.HiddenBy(r.env, c.Path) {
 				isNew := slices.ContainsFunc(changes, func(c plan.Change) bool { return c.Path == hidden && !c.Before.Exists })
-				if !isNew && r.machine.Exists(resolve(r.scope.Root, hidden)) && (isNamed(h) || r.isInUse(h)) {
+				isCopied := slices.ContainsFunc(steps, func(s step) bool {
+					return slices.ContainsFunc(s.pieces, func(p plan.Piece) bool { return p.Original == hidden })
+				})
+				if !isNew && !isCopied && r.machine.Exists(resolve(r.scope.Root, hidden)) && (isNamed(h) || r.isInUse(h)) {
 					notes = append(notes, fmt.Sprintf("with %s there, %s no longer reads your %s; move what you need from it", c.Path, h.Title, hidden))
 				}
 			}

@@ -39,6 +39,7 @@ func coverageOf(placed generate.Placed) Coverage {
 	case placed.LeftOut != nil:
 		c.Outcome = LeftOut
 		c.Reason = placed.LeftOut.Error()
+		c.mayBeSettled = isYielding(placed.LeftOut)
 	case placed.Dropped != "":
 		c.Outcome = LeftOut
 		c.Reason = placed.Dropped
@@ -62,14 +63,19 @@ func reasonsOf(all []Coverage) []string {
 // coverageNotes tells what is limited or left out. A sync says so of the units that it changes, and not at every run.
 func (r *run) coverageNotes(steps []step) []string {
 	var all []Coverage
+	var renames []string
 	for _, s := range steps {
+		renames = append(renames, s.renames()...)
 		for _, c := range s.coverage {
 			if s.Goal != reconcile.Remove && (r.action != syncing || len(s.outcome.Changes) > 0 || c.mayBeSettled) {
 				all = append(all, c)
 			}
 		}
 	}
-	return summarize(all)
+	if renames == nil {
+		return summarize(all)
+	}
+	return append(summarize(all), "since their names are taken by something else, petgen installs "+text.Some(renames))
 }
 
 // shortfall is one reason, with all the items and hosts that it holds for.
@@ -122,18 +128,34 @@ func (s *shortfall) String() string {
 	return fmt.Sprintf("%s on %s: %s: %s", strings.ReplaceAll(s.outcome, "_", " "), strings.Join(hosts, ", "), listed(s.labels), reason)
 }
 
+// ofKind is the names of some items of one kind.
+type ofKind struct {
+	kind  string
+	names []string
+}
+
+func byKind(labels []kind.Label) []ofKind {
+	var groups []ofKind
+	seen := map[kind.Label]bool{}
+	for _, label := range labels {
+		i := slices.IndexFunc(groups, func(group ofKind) bool { return group.kind == label.Kind })
+		if i < 0 {
+			i = len(groups)
+			groups = append(groups, ofKind{kind: label.Kind})
+		}
+		if !seen[label] {
+			groups[i].names = append(groups[i].names, label.Name)
+		}
+		seen[label] = true
+	}
+	return groups
+}
+
 // listed names a few items, kind by kind.
 func listed(labels []kind.Label) string {
-	var kinds []string
-	names := map[string][]string{}
-	for _, label := range labels {
-		kinds = append(kinds, label.Kind)
-		names[label.Kind] = append(names[label.Kind], label.Name)
-	}
 	var parts []string
-	for _, each := range distinct(kinds) {
-		own := distinct(names[each])
-		parts = append(parts, kind.Noun(each, len(own))+" "+text.Some(own))
+	for _, group := range byKind(labels) {
+		parts = append(parts, kind.Noun(group.kind, len(group.names))+" "+text.Some(group.names))
 	}
 	return strings.Join(parts, "; ")
 }

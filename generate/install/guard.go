@@ -4,10 +4,14 @@ import (
 	"context"
 	"errors"
 	"math/rand/v2"
+	"path"
 	"path/filepath"
+	"strings"
 	"time"
 
 	"petgen/fsguard"
+	"petgen/internal/contents"
+	"petgen/internal/lockfile"
 	"petgen/internal/machine"
 	"petgen/plan"
 )
@@ -52,6 +56,7 @@ func guardedOnce(ctx context.Context, m machine.Machine, req request, root store
 		return req.explain(err)
 	}
 	defer guard.Close()
+	guard.Allow(largeFiles)
 	if req.writes() {
 		if err := guard.Lock(ctx); err != nil {
 			return req.explain(err)
@@ -88,4 +93,16 @@ func (r *Result) record(receipt fsguard.Receipt, in store) {
 	if receipt.Warning != "" {
 		r.Notes = append(r.Notes, receipt.Warning)
 	}
+}
+
+// largeFiles returns the limit of size for a file that is no config, and 0 for any other.
+func largeFiles(name string) int {
+	const lockLimit = 64 << 20 // it has a line for each file of each package
+	switch {
+	case path.Base(name) == lockfile.Name:
+		return lockLimit
+	case strings.Contains(name, "skills/") || strings.Contains(name, ".agents/packages/"):
+		return contents.MaxFileSize
+	}
+	return 0
 }

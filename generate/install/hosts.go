@@ -137,7 +137,7 @@ func (r *run) withHosts(s spec, o order) (spec, error) {
 		s.hosts = sorted(slices.Concat(asked, own))
 	}
 	switch {
-	case s.hosts != nil:
+	case s.hosts != nil || s.policy.fallbackHosts == nil:
 	case s.policy.mayGuessHost && slices.Contains(s.policy.fallbackHosts, Detected) && len(r.detected()) == 0:
 		s.hosts = []chosen{r.firstHostOf(s.generator)} // it is not installed, and that is the answer on any host
 	default:

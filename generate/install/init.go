@@ -34,11 +34,15 @@ func (in *Installer) Init(ctx context.Context, options Options, hosts ...string)
 	result := Result{Root: r.root()}
 	err = r.open(ctx, r.request, func() error {
 		result = Result{Root: r.root()}
-		changes, err := r.initialFiles(ctx, hosts, &result)
+		write := r.initialFiles
+		if r.From != "" {
+			write = r.initialSource
+		}
+		changes, err := write(ctx, hosts, &result)
 		if err != nil {
 			return r.explain(err)
 		}
-		work := fsguard.Work{Command: string(initializing), Keep: changes[0].Before.Exists, Finish: len(changes) > 1}
+		work := fsguard.Work{Command: string(initializing), Keep: len(changes) > 0 && changes[0].Before.Exists, Finish: len(changes) > 1}
 		return r.write(ctx, work, changes, &result)
 	})
 	return result, err
@@ -68,7 +72,11 @@ func (r *run) initialFiles(ctx context.Context, names []string, result *Result) 
 	if err != nil {
 		return nil, err
 	}
-	servers, err := r.serversOutside(ctx, installed, hosts, result)
+	var servers []rendering
+	if r.From == "" && (old.File == nil || old.From == nil) {
+		servers, err = r.serversOutside(ctx, installed, hosts, result)
+		result.Notes = append(result.Notes, r.leftBehind()...)
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -100,15 +108,8 @@ func (r *run) installedUnits(ctx context.Context) ([]rendering, error) {
 	if err != nil {
 		return nil, err
 	}
-	var units []rendering
-	for _, s := range specs {
-		unit, err := looker.render(ctx, s)
-		if err != nil {
-			return nil, err
-		}
-		units = append(units, unit)
-	}
-	return units, nil
+	units, errs := looker.renderAll(ctx, specs)
+	return units, cmp.Or(errs...)
 }
 
 // declareAnew puts a unit into the new file. If it cannot be described from what is installed, it keeps the line that it had.
@@ -121,7 +122,10 @@ func (r *run) declareAnew(ctx context.Context, unit rendering, old team) error {
 	if unit.policy.readsItsHosts {
 		cause = errors.New("it is no longer declared, and stays as it is")
 	}
-	if !unit.policy.KeepsRecorded {
+	if unit.policy.isMany {
+		cause = errors.New("it is no longer declared, and stays as it is")
+	}
+	if !unit.policy.KeepsRecorded && !unit.policy.isMany {
 		hosts, _ := r.hostsToDeclare(unit)
 		cause = r.editTeam(ctx, teamEdit{[]rendering{unit}, hosts})
 	}

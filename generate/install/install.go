@@ -42,6 +42,8 @@ type Options struct {
 	Check          bool // a DryRun in which Sync does not miss a file that is for one machine only
 	Save           bool // declare the units in petgen.jsonc too
 	Update         bool // move the pins of repositories
+	// From makes Init name an agent whose own files are the source of the others'.
+	From string
 	// CustomIsDrift makes Check report what only Force would mend as a change, where it would otherwise refuse.
 	// It does not hold for what the first release could be asked, which refuses still.
 	CustomIsDrift bool
@@ -49,6 +51,8 @@ type Options struct {
 	Accept []string
 	// Fetching, if set, is told of a repository before it is fetched.
 	Fetching func(source string)
+	// Writing, if set, is told how many files are about to be written.
+	Writing func(files int)
 	// Progress, if set, is told of each project that a recursive run finishes.
 	Progress func(done, total int)
 }
@@ -65,6 +69,8 @@ type Unit struct {
 	Name string
 	// Skills picks some of the units that a Name stands for, if that is a source of skills.
 	Skills []string
+	// Only makes Remove take just some items out of the package that a Name stands for. See Package.Only.
+	Only []string
 
 	// Hosts holds names, aliases or Detected. Without any, a Server goes to the detected hosts. A generator stays on those that
 	// it is on; a new one goes to OpenCode if it is built in or of format 1, and else to the detected ones.
@@ -104,8 +110,14 @@ type Outcome struct {
 	Changes   []plan.Change  // the run's changes to the files that this unit edited
 	Coverage  []Coverage     // how each item fares on each host; left out like Pieces, and by Remove
 	Notes     []string
-	Updates   bool  // some of the unit was there before this install
-	Err       error // why this unit was not carried out
+	Updates   bool // some of the unit was there before this install
+	// Was and Commit are those of its repository before and after the run, if it has one.
+	Was, Commit string
+	// Added, Changed and Removed name the entries that an update does so to.
+	Added, Changed, Removed []string
+	// Many marks a package or an agent's own files, which may have hundreds of items.
+	Many bool
+	Err  error // why this unit was not carried out
 }
 
 // Name returns the generator's name, and the instance's if it has one.
@@ -126,6 +138,10 @@ func (in *Installer) Install(ctx context.Context, options Options, units ...Unit
 
 // Remove takes out what the units own. Only their identities count of their flags.
 func (in *Installer) Remove(ctx context.Context, options Options, units ...Unit) (Result, error) {
+	if in.trimsPackages(ctx, options, units) {
+		narrow := func(ctx context.Context, r *run) (part, error) { return r.trim(ctx, units) }
+		return in.call(ctx, request{action: syncing, Options: options, narrow: narrow, name: "remove from " + units[0].Name})
+	}
 	return in.call(ctx, request{action: removing, Options: options, units: units})
 }
 

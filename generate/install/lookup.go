@@ -9,6 +9,7 @@ import (
 	"petgen/generate"
 	"petgen/internal/lockfile"
 	"petgen/internal/source"
+	"petgen/internal/teamfile"
 	"petgen/plan"
 )
 
@@ -50,6 +51,9 @@ func (r *run) lookUp(ctx context.Context, asked order) ([]order, error) {
 
 // recordedOrder goes by the unit's generator if that is at hand, and else by its record alone.
 func (r *run) recordedOrder(ctx context.Context, unit lockfile.OwnUnit, hosts []string) (order, error) {
+	if unit.Package != nil || unit.Generator == fromKind {
+		return r.declaredOrder(ctx, unit, hosts)
+	}
 	g, err := r.generatorOf(ctx, unit, r.Update)
 	if err == nil && r.reader.Offline {
 		err = generate.Fetch(g) // the cache may have its commit, and not its files
@@ -69,6 +73,38 @@ func (r *run) recordedOrder(ctx context.Context, unit lockfile.OwnUnit, hosts []
 	return o, nil
 }
 
+// declaredOrder is recordedOrder for a unit that only petgen.jsonc can say the items of.
+func (r *run) declaredOrder(ctx context.Context, unit lockfile.OwnUnit, hosts []string) (order, error) {
+	if r.action == installing {
+		return order{}, usageError("%s is no generator; `petgen sync` installs it as %s says, and `petgen update` moves a pin", unit.Generator, teamfile.Name)
+	}
+	declaring := *r
+	declaring.team = r.declared()
+	var lines part
+	if line, isDeclared := declaring.lineOf(unit.Generator); isDeclared {
+		lines.packages = []teamfile.Package{line}
+	}
+	if unit.Package == nil && declaring.team.File != nil {
+		lines.from = declaring.team.From
+	}
+	if r.action == looking {
+		// Without its source, the record says all that a status needs.
+		if orders, _ := declaring.ordersOf(ctx, lines); len(orders) == 1 {
+			o := orders[0]
+			o.declaredAt = nil
+			if hosts != nil {
+				o.hosts = hosts
+			}
+			return o, nil
+		}
+	}
+	return r.orderOfRecord(unit, hosts), nil
+}
+
+func (r *run) hasPackageFrom(from source.Source) bool {
+	return slices.ContainsFunc(r.ledger.PackagesCalled(""), func(key string) bool { return r.sourceOf(r.ledger.Unit(key)).Is(from) })
+}
+
 func (r *run) orderOfRecord(unit lockfile.OwnUnit, hosts []string) order {
 	from := r.sourceOf(unit)
 	return order{
@@ -77,8 +113,8 @@ func (r *run) orderOfRecord(unit lockfile.OwnUnit, hosts []string) order {
 	}
 }
 
-// everything returns the orders of a status that names no unit.
-func (r *run) everything(ctx context.Context) ([]order, error) {
+// builtinOrders returns one for each built-in generator, which stands for its installed instances.
+func (r *run) builtinOrders() ([]order, error) {
 	var orders []order
 	for _, name := range generate.Builtins() {
 		g, err := generate.Builtin(name)
@@ -91,7 +127,16 @@ func (r *run) everything(ctx context.Context) ([]order, error) {
 			orders = append(orders, o)
 		}
 	}
-	builtins := slices.Clone(orders)
+	return orders, nil
+}
+
+// everything returns the orders of a status that names no unit.
+func (r *run) everything(ctx context.Context) ([]order, error) {
+	builtins, err := r.builtinOrders()
+	if err != nil {
+		return nil, err
+	}
+	orders := slices.Clone(builtins)
 	for _, key := range r.ledger.Keys() {
 		unit := r.ledger.Unit(key)
 		if slices.ContainsFunc(builtins, func(o order) bool { return o.source.Is(r.sourceOf(unit)) }) {

@@ -25,6 +25,9 @@ type order struct {
 	name      string
 	skills    []string
 
+	// selection is what the generator was made of, for a unit whose items can give way.
+	selection *selection
+
 	source   source.Source
 	instance string // of a generator without an identity
 	flags    plan.Values

@@ -28,6 +28,11 @@ type policy struct {
 	// checksHosts drops a host that would get nothing, or refuses it if it was named.
 	checksHosts bool
 
+	// givesWay, if set, settles the items whose places hold something else. Otherwise those stop the run.
+	givesWay giveWay
+	// isMany marks a unit that may have hundreds of items, and so is told of in counts.
+	isMany bool
+
 	// keepsInstalledValues lets a parameter without a flag stay as it is on disk.
 	keepsInstalledValues bool
 	// storesParameters puts into the records those that nothing on disk gives back.
@@ -113,6 +118,9 @@ func generatorPolicy(req request, g *generate.Generator, hosts []string) policy 
 		p.Recording = reconcile.InLock
 	}
 	p.hintsAtParent = p.Recording != reconcile.InLock
+	if g.Source.Skill && p.Goal == reconcile.Install {
+		p.advisers = append(p.advisers, moreToAdd)
+	}
 	if g.IsBuiltin() && p.Goal == reconcile.Install {
 		p.advisers = append(p.advisers, otherHosts)
 	}
@@ -151,6 +159,32 @@ func serverPolicy(req request, server *Server) policy {
 	return p
 }
 
+// packagePolicy is for a plugin, or a repository's skills. Each host gets what it can take.
+func packagePolicy(req request) policy {
+	p := commonPolicy(req)
+	p.section = packageSection{}
+	p.checksHosts = false
+	p.givesWay = takeOtherNames
+	p.isMany = true
+	p.advisers = []adviser{ignoredParts}
+	return p
+}
+
+// fromPolicy is for the copies of Claude Code's own files.
+func fromPolicy(req request) policy {
+	p := packagePolicy(req)
+	p.section = fromSection{}
+	p.givesWay = leaveCopies
+	p.advisers = append(p.advisers, originDoubles)
+	return p
+}
+
+// besideSource returns the policy for a scope that has "from". What no record gives to a unit would be read as a part of that source.
+func (p policy) besideSource() policy {
+	p.Recording = reconcile.InLock
+	return p
+}
+
 // recordPolicy is for a unit whose generator is not at hand. Under sync, that is one which is no longer declared.
 func recordPolicy(req request, unit lockfile.OwnUnit, from source.Source) policy {
 	p := commonPolicy(req)
@@ -161,6 +195,13 @@ func recordPolicy(req request, unit lockfile.OwnUnit, from source.Source) policy
 	if from.Is(source.Server) {
 		p.section = serverSection{}
 		p.readsItsHosts = true
+	}
+	if unit.Package != nil || from.Is(source.Own) {
+		p.section = packageSection{}
+		p.isMany = true
+	}
+	if from.Is(source.Own) {
+		p.section = fromSection{}
 	}
 	if p.Guards != nil && from.Declared == unit.Generator { // only a built-in one is declared by its bare name
 		p.Guards = hasNeutralKind

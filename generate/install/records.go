@@ -49,6 +49,9 @@ func (w *workspace) readRecords() error {
 		Snapshot: w.snapshot, Piece: w.recordedPiece, Root: w.machine.Real(w.root()), LockPath: w.lockPath(),
 		SourceFolder: func(unit lockfile.OwnUnit) string {
 			folder := w.sourceOf(unit).Folder
+			if unit.Generator == fromKind {
+				folder = w.originFolder()
+			}
 			if _, known := folders[folder]; !known {
 				folders[folder] = w.machine.Real(folder)
 			}

@@ -26,6 +26,7 @@ type rendering struct {
 
 	installed, values plan.Values
 	pieces            []plan.Piece
+	items             []kind.Item // once for each host that gets them
 	coverage          []Coverage
 	notes             []string
 }
@@ -39,6 +40,33 @@ func (r *run) bound(s spec, hosts []chosen) generate.Bound {
 		}
 	}
 	return s.generator.For(target)
+}
+
+// renderAll takes the units that give way last, so that they know what the others want.
+func (r *run) renderAll(ctx context.Context, specs []spec) ([]rendering, []error) {
+	r.claims = nil
+	if slices.ContainsFunc(specs, func(s spec) bool { return s.policy.givesWay != nil }) {
+		var keys []string
+		for _, s := range specs {
+			keys = append(keys, s.key())
+		}
+		r.claims = r.ledger.Claims(keys)
+	}
+	renderings := make([]rendering, len(specs))
+	errs := make([]error, len(specs))
+	for _, givesWay := range []bool{false, true} {
+		for i, s := range specs {
+			if (s.policy.givesWay != nil) != givesWay {
+				continue
+			}
+			renderings[i], errs[i] = r.render(ctx, s)
+			if r.claims != nil {
+				r.admit(renderings[i].pieces...)
+				r.claims.Settle(s.key(), renderings[i].pieces)
+			}
+		}
+	}
+	return renderings, errs
 }
 
 // render leaves the pieces without content where a command can do without.
@@ -94,13 +122,25 @@ func (r *run) renderContent(ctx context.Context, out *rendering) error {
 }
 
 func (r *run) place(ctx context.Context, out *rendering, hosts []chosen) error {
-	all, err := r.bound(out.spec, hosts).Place(ctx, out.values)
-	if err != nil {
-		return err
+	var all []generate.Placed
+	for again := true; again; {
+		var err error
+		all, err = r.bound(out.spec, hosts).Place(ctx, out.values)
+		again = false
+		if err == nil && out.policy.givesWay != nil {
+			for _, placed := range all {
+				r.admit(placed.Pieces...)
+			}
+			again, err = out.policy.givesWay(r, out, all)
+		}
+		if err != nil {
+			return err
+		}
 	}
 	if out.policy.Goal == reconcile.Install {
 		r.leaveOutClashes(all)
 	}
+	r.spareSourceServers(out, all)
 	return out.take(all, hosts)
 }
 
@@ -113,7 +153,9 @@ func (r *run) leaveOutClashes(all []generate.Placed) {
 			}
 			h, _ := host.Named(p.Host) // a piece's host exists
 			if server, _, err := host.ParseServer(p.Want.Value); err == nil {
-				all[i].LeftOut = r.start(h).Clash(p.Key, server)
+				if clash := r.start(h).Clash(p.Key, server); clash != nil {
+					all[i].Placement = kind.Placement{LeftOut: clash}
+				}
 			}
 		}
 	}
@@ -121,7 +163,7 @@ func (r *run) leaveOutClashes(all []generate.Placed) {
 
 // take keeps the pieces of the hosts that the unit can serve. A required host that it cannot serve stops it.
 func (out *rendering) take(all []generate.Placed, hosts []chosen) error {
-	out.served, out.pieces, out.coverage, out.lacking = nil, nil, nil, nil
+	*out = rendering{spec: out.spec, installed: out.installed, values: out.values, notes: out.notes}
 	for _, h := range hosts {
 		got := gather(all, h.Name)
 		isNew := !slices.Contains(out.record.Hosts, h.Name)
@@ -134,6 +176,7 @@ func (out *rendering) take(all []generate.Placed, hosts []chosen) error {
 		case got.getsSomething() || !out.policy.checksHosts:
 			out.served = append(out.served, h)
 			out.pieces = append(out.pieces, got.pieces...)
+			out.items = append(out.items, got.items...)
 		case h.need == required && isNew:
 			return unsuited{usageError("%s", strings.Join(slices.Concat([]string{h.Title + " would get nothing of " + out.key()}, reasonsOf(got.coverage)), "; "))}
 		default:
@@ -151,6 +194,7 @@ func (out *rendering) take(all []generate.Placed, hosts []chosen) error {
 // share is what one host gets of a unit, and what it does not.
 type share struct {
 	pieces   []plan.Piece
+	items    []kind.Item
 	coverage []Coverage
 	refusal  error // why it cannot express one of the servers
 }
@@ -162,10 +206,13 @@ func gather(all []generate.Placed, name string) share {
 			continue
 		}
 		got.pieces = append(got.pieces, placed.Pieces...)
-		if placed.Kind != "" {
+		if placed.Kind != "" && placed.Kind != kind.OfPackage && placed.LeftOut == nil {
+			got.items = append(got.items, placed.Item)
+		}
+		if placed.Kind != "" && (placed.Kind != kind.OfPackage || placed.Limits != nil) {
 			got.coverage = append(got.coverage, coverageOf(placed))
 		}
-		if placed.Kind == kind.OfServer && placed.LeftOut != nil && !isLack(placed.LeftOut) {
+		if placed.Kind == kind.OfServer && placed.LeftOut != nil && !isLack(placed.LeftOut) && !isYielding(placed.LeftOut) {
 			got.refusal = placed.LeftOut
 		}
 	}
@@ -215,7 +262,7 @@ func (r *run) wanted(out rendering) reconcile.Spec {
 	g := out.generator
 	unit := lockfile.OwnUnit{Unit: lockfile.Unit{
 		Generator: g.Name, Instance: out.instance, Source: out.source.Locked, Commit: g.Source.Commit,
-		Declared: out.policy.Adopts, Hosts: namesOf(out.served),
+		Package: out.selection.recorded(), Declared: out.policy.Adopts, Hosts: namesOf(out.served),
 	}}
 	if out.source.Locked != out.source.Declared {
 		unit.Folder = out.source.Folder

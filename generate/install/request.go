@@ -1,6 +1,7 @@
 package install
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -30,6 +31,11 @@ type request struct {
 	action action
 	Options
 	units []Unit
+	// narrow, if set, makes a sync be about some lines of petgen.jsonc, which it may edit first. name is then the run's.
+	narrow func(context.Context, *run) (part, error)
+	name   string
+	// fetches marks one that may name a repository which that file does not have yet.
+	fetches bool
 }
 
 func (r request) writes() bool { return r.action != looking && !r.DryRun && !r.Check }
@@ -90,8 +96,8 @@ func (in *Installer) scopeOf(req request) (opencode.Scope, error) {
 		return opencode.Scope{}, usageError("--global has one fixed root, and so goes with neither --dir nor --recursive")
 	case req.Recursive && req.FollowSymlinks:
 		return opencode.Scope{}, usageError("--recursive follows no links; use --follow-symlinks on one project at a time")
-	case req.Recursive && (req.action == undoing || req.action == initializing):
-		return opencode.Scope{}, usageError("%s works on one project at a time", req.action)
+	case req.Recursive && (req.action == undoing || req.action == initializing || req.narrow != nil):
+		return opencode.Scope{}, usageError("%s works on one project at a time", cmp.Or(req.name, string(req.action)))
 	case req.Global:
 		return opencode.GlobalScope(in.machine.OpenCode())
 	}

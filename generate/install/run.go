@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
+	"sync"
 
 	"petgen/fsguard"
 	"petgen/generate"
@@ -25,6 +26,11 @@ type run struct {
 	outside   generate.Outside
 	reader    *source.Reader
 	team      team
+	// claims is nil unless some unit gives way. spared returns what sourceServers does, once for the run.
+	claims     *reconcile.Claims
+	spared     func() (names map[string]bool, file string)
+	notes      []string // of the command as a whole
+	hasPointed bool     // see moreToAdd
 }
 
 // step is one unit, joined with its records and ready to be carried out.
@@ -40,6 +46,7 @@ func (in *Installer) newRun(req request, scope opencode.Scope, spans bool) *run 
 	if !scope.Global {
 		r.reader.Project = scope.Root
 	}
+	r.spared = func() (map[string]bool, string) { return nil, "" }
 	return r
 }
 
@@ -96,6 +103,7 @@ func (r *run) do(ctx context.Context, orders []order) (Result, error) {
 	if r.action != looking {
 		r.team = r.readTeam()
 	}
+	r.spared = sync.OnceValues(r.sourceServers)
 	specs, err := r.specs(ctx, orders)
 	if err != nil {
 		return result, r.explain(err)
@@ -127,14 +135,14 @@ func (r *run) do(ctx context.Context, orders []order) (Result, error) {
 // prepare judges every unit before any edits the snapshot, so that each is held against what is on disk.
 // What stops one unit goes into its outcome, and one that cannot be rendered gets no step.
 func (r *run) prepare(ctx context.Context, specs []spec, outcomes []Outcome) ([]step, error) {
+	renderings, errs := r.renderAll(ctx, specs)
 	var steps []step
 	var wanted []reconcile.Spec
 	for i, s := range specs {
-		out, err := r.render(ctx, s)
-		outcomes[i] = Outcome{Generator: s.generator.Name, Instance: s.instance, Notes: out.notes, Err: r.explain(atDeclaration(s.declaredAt, err))}
-		if err == nil {
-			steps = append(steps, step{rendering: out, outcome: &outcomes[i]})
-			wanted = append(wanted, r.wanted(out))
+		outcomes[i] = Outcome{Generator: s.generator.Name, Instance: s.instance, Notes: renderings[i].notes, Err: r.explain(atDeclaration(s.declaredAt, errs[i]))}
+		if errs[i] == nil {
+			steps = append(steps, step{rendering: renderings[i], outcome: &outcomes[i]})
+			wanted = append(wanted, r.wanted(renderings[i]))
 		}
 	}
 	joined, err := r.ledger.Join(wanted)
@@ -175,15 +183,21 @@ func (r *run) carryOut(ctx context.Context, steps []step, result *Result) error 
 		result.Changes = changes
 		return err
 	}
+	if r.Writing != nil && r.writes() {
+		r.Writing(len(changes))
+	}
 	if err := r.write(ctx, work, changes, result); err != nil {
 		return err
 	}
-	result.Notes = append(result.Notes, r.hiddenFiles(changes, steps)...)
+	result.Notes = append(slices.Concat(r.notes, result.Notes), r.hiddenFiles(changes, steps)...)
 	if r.action != looking {
 		result.Notes = append(result.Notes, r.ledger.Forgotten...)
 	}
 	for _, s := range steps {
 		s.outcome.Changes = r.shownChanges(s.View.Changes())
+		if r.Update {
+			r.sortEntries(s)
+		}
 		if result.Written {
 			s.outcome.Findings = s.View.Classify()
 		}
@@ -247,6 +261,9 @@ func (r *run) edit(steps []step) error {
 // conclude completes a step's outcome.
 func (r *run) conclude(s step) {
 	outcome := s.outcome
+	outcome.Many = s.policy.isMany
+	outcome.Was = commitOf(s.record)
+	outcome.Commit = commitOf(s.Unit)
 	if !r.Recursive || r.action == syncing {
 		outcome.Pieces = append(slices.DeleteFunc(s.View.Pieces(), func(p plan.Piece) bool { return p.Retired }), s.Sources...)
 		if s.Goal != reconcile.Remove {
@@ -271,7 +288,7 @@ func (r *run) conclude(s step) {
 // describe names the run for the list of backups.
 func (r *run) describe(steps []step) string {
 	if r.action == syncing || len(steps) == 0 {
-		return string(r.action)
+		return cmp.Or(r.name, string(r.action))
 	}
 	first := steps[0]
 	command := first.policy.runName

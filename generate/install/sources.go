@@ -2,6 +2,7 @@ package install
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"path"
 	"path/filepath"
@@ -11,7 +12,6 @@ import (
 	"petgen/generate"
 	"petgen/internal/kind"
 	"petgen/internal/lockfile"
-	"petgen/internal/reconcile"
 	"petgen/internal/source"
 )
 
@@ -29,7 +29,7 @@ func (in *Installer) Load(ctx context.Context, options Options, name string) ([]
 	if from.IsRepository() || from.Folder != "" {
 		r, err := in.look(ctx, options)
 		if err == nil {
-			return r.readPinned(ctx, from, options.Update)
+			return r.load(ctx, from, options.Update)
 		}
 		if from.IsRepository() {
 			return nil, err
@@ -39,6 +39,20 @@ func (in *Installer) Load(ctx context.Context, options Options, name string) ([]
 	return (&source.Reader{Machine: in.machine}).Read(ctx, from, "")
 }
 
+// load names `petgen add` where that would find more.
+func (r *run) load(ctx context.Context, from source.Source, update bool) ([]*generate.Generator, error) {
+	all, err := r.readPinned(ctx, from, update)
+	if _, isPlaced := errors.AsType[*Error](err); isPlaced {
+		if r.hasPackageFrom(from) {
+			return nil, fmt.Errorf("%w at %s, which is installed as a package", ErrNoGenerator, from.Declared)
+		}
+		if pointer := r.pointerToAdd(ctx, from, "", 0); pointer != "" {
+			return nil, fmt.Errorf("%w; %s", err, pointer)
+		}
+	}
+	return all, err
+}
+
 // LoadInstalled returns the generator that the lock of the options' scope has under a name.
 func (in *Installer) LoadInstalled(ctx context.Context, options Options, name string) (*generate.Generator, error) {
 	r, err := in.look(ctx, options)
@@ -46,7 +60,7 @@ func (in *Installer) LoadInstalled(ctx context.Context, options Options, name st
 		return nil, err
 	}
 	for _, key := range r.ledger.Keys() {
-		if unit := r.ledger.Unit(key); unit.Generator == name {
+		if unit := r.ledger.Unit(key); unit.Generator == name && unit.Package == nil {
 			return r.generatorOf(ctx, unit, options.Update)
 		}
 	}
@@ -69,7 +83,7 @@ func (in *Installer) look(ctx context.Context, options Options) (*run, error) {
 func (r *run) readPinned(ctx context.Context, from source.Source, update bool) ([]*generate.Generator, error) {
 	var pinned []lockfile.OwnUnit
 	for _, key := range r.ledger.Keys() {
-		if unit := r.ledger.Unit(key); from.IsRepository() && unit.Source == from.Locked && !update {
+		if unit := r.ledger.Unit(key); from.IsRepository() && unit.Source == from.Locked && unit.Package == nil && !update {
 			pinned = append(pinned, unit)
 		}
 	}
@@ -144,7 +158,7 @@ func (r *run) skillCopies() []string {
 			continue
 		}
 		for _, stored := range r.stored.lock[key].Pieces {
-			if stored.Role != "skill" || path.Base(stored.File) != kind.SkillFile || stored.Found || stored.Adopted || len(stored.Hosts) == 0 {
+			if stored.Role != kind.OfSkill && stored.Role != kind.OfCommand || path.Base(stored.File) != kind.SkillFile || stored.Found || stored.Adopted || len(stored.Hosts) == 0 {
 				continue
 			}
 			p, err := r.recordedPiece(stored.Hosts[0], stored.Site)
@@ -180,32 +194,4 @@ func PickSkills(all []*generate.Generator, skills []string) ([]*generate.Generat
 		}
 	}
 	return slices.DeleteFunc(slices.Clone(all), func(g *generate.Generator) bool { return !slices.Contains(skills, g.Name) }), nil
-}
-
-// Unconfirmed is the error of a run that would install from a repository that is new to the lock, or has moved. Nothing was written,
-// and the Result has the changes. To go on, call again with these Commits in Options.Accept.
-type Unconfirmed struct{ Sources, Commits []string }
-
-func (u *Unconfirmed) Error() string {
-	return strings.Join(u.Sources, ", ") + " is new here or has moved, and can add commands to your agents' config"
-}
-
-// AnyCommit confirms every repository when it is in Options.Accept.
-const AnyCommit = "any"
-
-func (r *run) unconfirmed(steps []step) error {
-	var u Unconfirmed
-	for _, s := range steps {
-		from := s.generator.Source
-		isKnown := from.Commit == s.record.Commit && from.Repository == s.record.Source
-		isAccepted := slices.Contains(r.Accept, AnyCommit) || slices.Contains(slices.Concat(r.Accept, u.Commits), from.Commit)
-		if s.Goal == reconcile.Install && r.writes() && from.Commit != "" && !isKnown && !isAccepted {
-			u.Sources = append(u.Sources, from.Repository)
-			u.Commits = append(u.Commits, from.Commit)
-		}
-	}
-	if u.Commits == nil {
-		return nil
-	}
-	return &u
 }

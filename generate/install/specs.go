@@ -1,6 +1,7 @@
 package install
 
 import (
+	"cmp"
 	"context"
 	"maps"
 	"reflect"
@@ -17,6 +18,7 @@ import (
 // spec is one instance of one unit, with all that the command means for it settled. Nothing changes it afterwards.
 type spec struct {
 	generator *generate.Generator
+	selection *selection // see order
 	source    source.Source
 	instance  string
 	flags     plan.Values
@@ -69,6 +71,12 @@ func (r *run) allOrders(ctx context.Context, asked []order) ([]order, error) {
 		if o.generator != nil && r.action != installing && len(o.flags) == 0 && r.hasNamesake(o) {
 			o = order{name: o.generator.Name, hosts: o.hosts} // what is installed under the name is what the user means
 		}
+		if o.generator != nil && r.action != installing && r.ledger.Unit(o.generator.Name).Source != o.source.Locked && r.hasPackageFrom(o.source) {
+			if slices.ContainsFunc(orders, func(other order) bool { return other.source.Is(o.source) }) {
+				continue
+			}
+			o = order{name: cmp.Or(o.source.Folder, o.source.Locked), hosts: o.hosts}
+		}
 		if o.generator != nil {
 			orders = append(orders, o)
 			continue
@@ -100,7 +108,7 @@ func (r *run) specsOf(ctx context.Context, o order) ([]spec, error) {
 	}
 	var specs []spec
 	for _, instance := range instances {
-		s := spec{generator: o.generator, source: o.source, instance: instance, flags: plan.Values{}, declaredAt: o.declaredAt}
+		s := spec{generator: o.generator, selection: o.selection, source: o.source, instance: instance, flags: plan.Values{}, declaredAt: o.declaredAt}
 		maps.Copy(s.flags, o.flags)
 		if identity := o.generator.Identity(); identity != nil {
 			s.flags[identity.Name] = []string{instance}
@@ -114,6 +122,9 @@ func (r *run) specsOf(ctx context.Context, o order) ([]spec, error) {
 		}
 		s.declaration = r.declarationOf(o, instance)
 		s.policy = o.policy.inProject(r.request, s.record, r.Save || s.declaration != nil)
+		if t := r.declared(); s.policy.Goal == reconcile.Install && t.File != nil && t.From != nil {
+			s.policy = s.policy.besideSource()
+		}
 		s, err = r.withHosts(s, o)
 		if err != nil {
 			return nil, err

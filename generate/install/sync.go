@@ -21,13 +21,23 @@ func (in *Installer) Sync(ctx context.Context, options Options) (Result, error) 
 	return in.call(ctx, request{action: syncing, Options: options})
 }
 
+// part is some of what petgen.jsonc declares.
+type part struct {
+	servers    []teamfile.Server
+	generators []teamfile.Use
+	packages   []teamfile.Package
+	from       *teamfile.From
+	// dropped has the keys of the units to take out.
+	dropped []string
+	notes   []string
+}
+
 // fetchDeclared fetches the repositories of petgen.jsonc before the scope is locked, so that no other run waits for git.
 // The run itself reads the file again, since another may have changed it by then.
 func (r *run) fetchDeclared(ctx context.Context) error {
 	return r.open(ctx, r.onlyLooking(), func() error {
 		r.team = r.readTeam()
-		isRepository := func(use teamfile.Use) bool { return r.sourceOfUse(use).IsRepository() }
-		if r.team.File == nil || !slices.ContainsFunc(r.team.Generators, isRepository) {
+		if !r.fetches && (r.team.File == nil || !r.declaresRepository()) {
 			return nil
 		}
 		if err := r.readRecords(); err != nil {
@@ -41,31 +51,60 @@ func (r *run) fetchDeclared(ctx context.Context) error {
 	})
 }
 
+func (r *run) declaresRepository() bool {
+	return slices.ContainsFunc(r.team.Generators, func(use teamfile.Use) bool { return r.sourceOfUse(use).IsRepository() }) ||
+		slices.ContainsFunc(r.team.Packages, func(line teamfile.Package) bool { return r.sourceOfPackage(line).IsRepository() })
+}
+
 // declaredOrders returns one for each unit that petgen.jsonc has, and one that wants nothing for each that it no longer has.
 func (r *run) declaredOrders(ctx context.Context) ([]order, error) {
+	if r.narrow != nil {
+		lines, err := r.narrow(ctx, r)
+		if err != nil {
+			return nil, err
+		}
+		r.notes = lines.notes
+		return r.ordersOf(ctx, lines)
+	}
 	if r.team.File == nil {
 		return nil, r.noTeam()
 	}
+	orders, err := r.ordersOf(ctx, part{servers: r.team.Servers, generators: r.team.Generators, packages: r.team.Packages, from: r.team.From})
+	isDeclared := map[string]bool{}
+	for _, o := range orders {
+		isDeclared[lockfile.Key(o.generator.Name, o.instance)] = true
+	}
+	for _, key := range r.ledger.Keys() {
+		if r.ledger.Unit(key).Declared && !isDeclared[key] {
+			orders = append(orders, r.orderOfRecord(r.ledger.Unit(key), nil))
+		}
+	}
+	return orders, err
+}
+
+func (r *run) ordersOf(ctx context.Context, lines part) ([]order, error) {
 	var orders []order
-	lines := map[string]int{}
+	firstLines := map[string]int{}
+	used := map[string]bool{}
 	add := func(o order, own []string, line int) error {
 		o.hosts, o.need = r.team.hostsOf(own)
 		o.declaredAt = &Error{File: r.teamPath(), Line: line}
 		key := lockfile.Key(o.generator.Name, o.instance)
-		if first, twice := lines[key]; twice {
+		if first, twice := firstLines[key]; twice {
 			return fmt.Errorf("%s is declared on line %d too", key, first)
 		}
-		lines[key] = line
+		firstLines[key] = line
+		used[key] = true
 		orders = append(orders, o)
 		return nil
 	}
-	for _, s := range r.team.Servers {
+	for _, s := range lines.servers {
 		o, err := serverOrder(r.request, &Server{s.Name, s.Server}, nil)
 		if err := errors.Join(err, add(o, s.Hosts, s.Line)); err != nil {
 			return nil, err
 		}
 	}
-	for _, use := range r.team.Generators {
+	for _, use := range lines.generators {
 		own, err := r.ordersOfUse(ctx, use)
 		for i := 0; i < len(own) && err == nil; i++ {
 			err = add(own[i], use.Hosts, use.Line)
@@ -74,12 +113,18 @@ func (r *run) declaredOrders(ctx context.Context) ([]order, error) {
 			return nil, atDeclaration(&Error{File: r.teamPath(), Line: use.Line}, err)
 		}
 	}
-	for _, key := range r.ledger.Keys() {
-		if _, isDeclared := lines[key]; r.ledger.Unit(key).Declared && !isDeclared {
-			orders = append(orders, r.orderOfRecord(r.ledger.Unit(key), nil))
+	if lines.from != nil {
+		o, err := r.fromOrder(*lines.from, r.team.Hosts)
+		if err != nil {
+			return nil, atDeclaration(&Error{File: r.teamPath(), Line: lines.from.Line}, err)
 		}
+		orders = append(orders, o)
 	}
-	return orders, nil
+	for _, key := range lines.dropped {
+		orders = append(orders, r.orderOfRecord(r.ledger.Unit(key), nil))
+	}
+	packages, err := r.packageOrders(ctx, lines.packages, used)
+	return append(orders, packages...), err
 }
 
 // noTeam says why there is no petgen.jsonc to go by.

@@ -72,6 +72,14 @@ func (w *workspace) readTeam() team {
 	return t
 }
 
+// declared returns petgen.jsonc as it is on disk, for a run that only reads it.
+func (w *workspace) declared() team {
+	if w.storedTeam == nil {
+		w.storedTeam = new(w.readTeam())
+	}
+	return *w.storedTeam
+}
+
 // hostsOf returns the hosts of a declaration that has these of its own, and how much they are wanted.
 func (t team) hostsOf(own []string) ([]string, need) {
 	if own == nil {
@@ -126,7 +134,7 @@ func (r *run) teamChange(ctx context.Context, steps []step) (*plan.Change, error
 			return nil, err
 		}
 	}
-	if edits == nil || r.team.String() == r.team.stored.Text {
+	if edits == nil && r.narrow == nil || r.team.String() == r.team.stored.Text {
 		return nil, nil
 	}
 	return &plan.Change{Path: r.teamPath(), Before: r.team.stored, After: plan.File{Exists: true, Text: r.team.String()}}, nil
@@ -136,7 +144,7 @@ func (r *run) teamChange(ctx context.Context, steps []step) (*plan.Change, error
 func withEdit(edits []teamEdit, unit rendering, hosts []string) []teamEdit {
 	for i, edit := range edits {
 		first := edit.units[0]
-		isSibling := first.instance == unit.instance && first.source.Is(unit.source) && first.generator.Name != unit.generator.Name
+		isSibling := first.record.Package == nil && first.instance == unit.instance && first.source.Is(unit.source) && first.generator.Name != unit.generator.Name
 		isAlike := first.declaration.isSameAs(unit.declaration)
 		if isSibling && isAlike && slices.Equal(edit.hosts, hosts) && (edit.hosts == nil) == (hosts == nil) {
 			edits[i].units = append(edits[i].units, unit)

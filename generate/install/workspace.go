@@ -39,6 +39,9 @@ type workspace struct {
 
 	ledger *reconcile.Ledger
 	stored storedRecords
+	// storedTeam is nil until declared is called.
+	storedTeam *team
+	originReal func() string
 }
 
 // newWorkspace returns a scope that is not open yet. A global one that spans has its backups and its lock in the state folder.
@@ -73,6 +76,8 @@ func (w *workspace) open(ctx context.Context, req request, work func() error) er
 		w.included = map[*host.Host]bool{}
 		w.starts = map[*host.Host]host.Start{}
 		w.followed = map[string]string{}
+		w.storedTeam = nil
+		w.originReal = sync.OnceValue(func() string { return w.machine.Real(w.originFolder()) })
 		return work()
 	})
 }

@@ -25,7 +25,8 @@ type line struct {
 	path        []string
 	flags       []string
 	arguments   []string
-	afterDashes int // how many words follow the first --
+	afterDashes int    // how many words follow the first --
+	previous    string // the flag that came last, if no other word has come since
 	help        bool
 }
 
@@ -34,11 +35,23 @@ type line struct {
 func (s *session) arrange(commands []*cli.Command, common []cli.Flag) ([]string, error) {
 	l := &line{s: s, commands: commands, known: map[string]cli.Flag{}}
 	l.learn(common)
+	args, err := l.read()
+	// A generator's flags are known only once `add` has become `generate`.
+	if err != nil && s.command == addCommand && len(l.arguments) > 0 && !s.peekSwitch("help") && !l.help && s.isGenerator(l.arguments[0]) {
+		s.result, err = s.addGenerator(l.arguments[0])
+	}
+	return args, err
+}
+
+func (l *line) read() ([]string, error) {
+	s := l.s
 	for rest, literal := s.args, false; len(rest) > 0; {
 		word := rest[0]
 		rest = rest[1:]
 		var err error
 		switch {
+		case !literal && s.command == addServerCommand && !strings.HasPrefix(word, "-"):
+			l.serverWord(word)
 		case literal || !strings.HasPrefix(word, "-") || word == "-":
 			err = l.word(word)
 		case word == "--":
@@ -74,6 +87,8 @@ func (l *line) word(word string) error {
 		l.path = append(l.path, word)
 		l.s.command = strings.Join(l.path, " ")
 	case l.command.ArgsUsage != takesGenerator:
+		l.arguments = append(l.arguments, word)
+	case l.s.generatorNamed && l.command.Name == removeCommand:
 		l.arguments = append(l.arguments, word)
 	case l.s.generatorArg != "":
 		return usageError("unexpected argument %q; a generator's name comes once, before its flags", source.Shown(word))
@@ -137,16 +152,24 @@ func (l *line) addParameters(flags []cli.Flag) {
 	l.learn(flags)
 }
 
+// newFlags are those that a command which takes a generator gained after generators could have parameters of their names.
+var newFlags = []string{"only"}
+
 // flag takes one flag, and its value from rest if it needs one.
 func (l *line) flag(word string, rest []string) ([]string, error) {
 	spelled, _, hasValue := strings.Cut(word, "=")
 	name := strings.TrimLeft(spelled, "-")
 	switch {
+	case l.hasBareCommand() && !slices.Contains(pastedFlags, name):
+		return nil, usageError("%s may be petgen's flag or the server's; put petgen's flags first, and -- before the server's command", spelled)
 	case name == "help" || name == "h":
 		l.help = true
 		return rest, nil
 	case name == "version" && l.command == nil && !hasValue:
 		return rest, l.word("version")
+	}
+	if l.s.unloaded != nil && l.known[name] != nil && (slices.Contains(newFlags, name) || !slices.Contains(l.command.Flags, l.known[name])) {
+		_ = l.needGenerator() // it may have a parameter of that name; if it cannot be had, the flag is petgen's
 	}
 	if l.known[name] == nil {
 		if err := cmp.Or(l.useDefaultGenerator(), l.needGenerator()); err != nil {
@@ -163,6 +186,7 @@ func (l *line) flag(word string, rest []string) ([]string, error) {
 		word, rest = word+"="+rest[0], rest[1:]
 	}
 	l.flags = append(l.flags, word)
+	l.previous = word
 	return rest, nil
 }
 
@@ -195,9 +219,10 @@ func (l *line) finish() ([]string, error) {
 		return nil, usageError("a command is needed; use one of %s", strings.Join(commandNames(l.choices()), ", "))
 	}
 	var used []cli.Flag
-	for _, word := range l.flags {
+	for i, word := range l.flags {
 		spelled, _, _ := strings.Cut(word, "=")
 		flag := l.known[strings.TrimLeft(spelled, "-")]
+		l.flags[i] = "--" + flag.Names()[0] + word[len(spelled):] // the library refuses a flag under two of its names
 		if !slices.Contains(l.command.Flags, flag) {
 			return nil, l.unknown(spelled)
 		}
@@ -206,15 +231,22 @@ func (l *line) finish() ([]string, error) {
 		}
 	}
 	l.command.Flags = used // the library goes through them all at each look-up, with a regular expression
+	if !l.hasItsArguments() {
+		return nil, usageError("usage: petgen %s", strings.TrimSpace(strings.Join(l.path, " ")+" "+l.command.ArgsUsage))
+	}
+	return slices.Concat(l.path, l.flags, []string{"--"}, l.arguments), nil
+}
+
+// hasItsArguments goes by the command's ArgsUsage: a word in brackets may be left out, and one with dots repeated.
+func (l *line) hasItsArguments() bool {
 	own, hasProgram := strings.CutSuffix(l.command.ArgsUsage, takesProgram)
+	words := strings.Fields(own)
 	given := len(l.arguments)
 	if hasProgram {
 		given -= l.afterDashes
 	}
-	if own != takesGenerator && given != len(strings.Fields(own)) {
-		return nil, usageError("usage: petgen %s", strings.TrimSpace(strings.Join(l.path, " ")+" "+l.command.ArgsUsage))
-	}
-	return slices.Concat(l.path, l.flags, []string{"--"}, l.arguments), nil
+	isOpen := hasProgram || own == takesGenerator || strings.Contains(own, "...")
+	return given >= len(words)-strings.Count(own, "[") && (isOpen || given <= len(words))
 }
 
 func (l *line) learn(flags []cli.Flag) {

@@ -26,12 +26,19 @@ func (t terminal) listChanges(result install.Result, opts install.Options) {
 	namesHosts := slices.ContainsFunc(result.Changes, func(c plan.Change) bool { return c.Hosts != nil && !slices.Equal(c.Hosts, []string{host.OpenCode}) })
 	target := behindLink(result.Root, opts)
 	var rows [][]string
-	for _, group := range bySkill(result.Changes) {
+	ofMany := filesOfMany(result.Units)
+	folderOf := func(file string) string {
+		if ofMany[file] {
+			return kindFolder(result.Root, file)
+		}
+		return skillFolder(file)
+	}
+	for _, group := range byFolder(result.Changes, folderOf) {
 		first := group[0]
 		name := first.Path
 		behind := target(first)
 		if len(group) > 1 {
-			folder := skillFolder(name)
+			folder := folderOf(name)
 			behind = strings.TrimSuffix(behind, filepath.FromSlash(strings.TrimPrefix(name, folder)))
 			name = fmt.Sprintf("%s (%d files)", folder, len(group))
 		}
@@ -39,8 +46,11 @@ func (t terminal) listChanges(result install.Result, opts install.Options) {
 			name += " -> " + behind
 		}
 		row := []string{verb(first), name, strings.Join(first.Entries, ", "), ""}
-		if namesHosts { // otherwise the next line names the one host
-			row[3] = strings.Join(first.Hosts, ", ")
+		if ofMany[first.Path] {
+			row[2] = "" // there are too many to name
+		}
+		if namesHosts && !strings.Contains(name, ".agents/package") { // otherwise the next line names the one host
+			row[3] = hostsOfChanges(group)
 		}
 		rows = append(rows, row)
 	}
@@ -57,12 +67,47 @@ func skillFolder(file string) string {
 	return inSkill().FindString(file)
 }
 
-// bySkill groups the files of one skill to which the same was done. Any other file stands alone.
-func bySkill(changes []plan.Change) [][]plan.Change {
+func filesOfMany(units []install.Outcome) map[string]bool {
+	files := map[string]bool{}
+	for _, unit := range units {
+		for i := 0; unit.Many && i < len(unit.Changes); i++ {
+			files[unit.Changes[i].Path] = true
+		}
+	}
+	return files
+}
+
+var inKindFolder = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^.*?/(skills|commands?|prompts|agents|rules|instructions|steering|hooks|plugins|packages|package-data)/`)
+})
+
+// kindFolder returns the folder in which a host keeps all the files of one kind, with its last slash, or "".
+func kindFolder(root, file string) string {
+	inside := strings.TrimPrefix(file, filepath.ToSlash(root))
+	if folder := inKindFolder().FindString(inside); folder != "" {
+		return file[:len(file)-len(inside)] + folder
+	}
+	return ""
+}
+
+func hostsOfChanges(changes []plan.Change) string {
+	var names []string
+	for _, c := range changes {
+		for _, name := range c.Hosts {
+			if !slices.Contains(names, name) {
+				names = append(names, name)
+			}
+		}
+	}
+	return strings.Join(names, ", ")
+}
+
+// byFolder groups the files of one folder to which the same was done. One for which folderOf returns "" stands alone.
+func byFolder(changes []plan.Change, folderOf func(file string) string) [][]plan.Change {
 	var groups [][]plan.Change
 	places := map[string]int{}
 	for _, c := range changes {
-		folder := skillFolder(c.Path)
+		folder := folderOf(c.Path)
 		if i, isKnown := places[verb(c)+folder]; isKnown && folder != "" && !c.Before.Link {
 			groups[i] = append(groups[i], c)
 			continue

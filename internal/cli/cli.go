@@ -69,6 +69,7 @@ type session struct {
 	generatorNamed bool                  // and is not just the default
 	unloaded       error                 // why generator is nil though one was named
 	result         view
+	ticker         ticker
 	exit           int // for an outcome that is no error, such as drift
 }
 
@@ -102,7 +103,10 @@ func (s *session) run() error {
 	s.cwd = cwd
 	s.machine = machine.Machine{Disk: fsguard.OS(), Cwd: cwd, Environ: os.Environ()}
 	s.installer = install.New(s.machine.Disk, cwd, s.machine.Environ)
+	return s.runLine()
+}
 
+func (s *session) runLine() error {
 	commands, flags := s.commands()
 	args, err := s.arrange(commands, flags)
 	if err != nil || s.result != nil {
@@ -121,6 +125,7 @@ func (s *session) run() error {
 
 // finish prints the result and any error, and returns the exit code.
 func (s *session) finish(err error) int {
+	s.idle()
 	if err != nil {
 		s.exit = exitFailed
 	}
@@ -178,7 +183,7 @@ func (t terminal) notes(notes []string) {
 	seen := map[string]bool{}
 	for _, note := range notes {
 		if !seen[note] {
-			t.log.line("Note: %s.", note)
+			t.log.line("Note: %s.", escape(note, ""))
 		}
 		seen[note] = true
 	}

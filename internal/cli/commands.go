@@ -1,6 +1,8 @@
 package cli
 
 import (
+	"slices"
+
 	"github.com/urfave/cli/v2"
 )
 
@@ -16,18 +18,24 @@ func (s *session) commands() ([]*cli.Command, []cli.Flag) {
 	flag := func(name, usage string) cli.Flag {
 		return &cli.BoolFlag{Name: name, Usage: usage, DisableDefaultText: true}
 	}
-	value := func(name, usage string) cli.Flag { return &cli.StringFlag{Name: name, Usage: usage} }
-	values := func(name, usage string) cli.Flag {
-		return &cli.StringSliceFlag{Name: name, Usage: usage, KeepSpace: true}
+	value := func(name, usage string, aliases ...string) cli.Flag {
+		return &cli.StringFlag{Name: name, Aliases: aliases, Usage: usage}
+	}
+	values := func(name, usage string, aliases ...string) cli.Flag {
+		return &cli.StringSliceFlag{Name: name, Aliases: aliases, Usage: usage, KeepSpace: true}
 	}
 	var (
-		host      = values("host", "a coding agent to work on, or detected; repeat it, or use commas. `petgen hosts` lists them")
-		env       = values("env", "a variable for the server, as K=V; ${X} in a value refers to the variable X")
+		host      = values("host", "an agent to work on, or detected; repeat it, or use commas. `petgen hosts` lists them")
+		env       = values("env", "a variable for the server, as K=V; ${X} in a value refers to the variable X", "e")
 		url       = value("url", "the address of a remote server")
-		header    = values("header", "a header for a remote server, as 'K: V'")
-		transport = value("transport", "http (the default) or sse, for a remote server")
-		from      = value("from", "copy the server from this host's config")
+		header    = values("header", "a header for a remote server, as 'K: V'", "H")
+		transport = value("transport", "stdio, or for a remote server http (the default) or sse", "t")
+		scope     = value("scope", "as for `claude mcp add`: user is --global, and local goes into the project", "s")
+		workdir   = value("workdir", "the folder that the server starts in")
 		timeout   = value("timeout", "how many seconds the server may take")
+		tool      = values("tool", "offer just this tool of the server; repeat it, or use commas")
+		clientID  = value("client-id", "the OAuth client of a remote server")
+		from      = value("from", "the agent to copy from: one server, or for init all of claude's files")
 		dir       = &cli.StringFlag{Name: "dir", Aliases: []string{"cwd", "C"}, Usage: "the project's root, in place of the working directory"}
 		json      = flag("json", "print one JSON document, for failures too")
 		dryRun    = flag("dry-run", "print the diff and write nothing")
@@ -39,10 +47,13 @@ func (s *session) commands() ([]*cli.Command, []cli.Flag) {
 		save      = flag("save", "declare it in petgen.jsonc too")
 		update    = flag("update", "move a repository's pin to its newest commit; for test, write the golden files anew")
 		yes       = flag("yes", "install from a new or moved repository without asking")
-		skill     = values("skill", "take just this skill of a folder of skills; repeatable")
-		all       = flag("all", "cover everything that is installed")
+		skill     = values("skill", "take just this skill; repeatable")
+		plugin    = values("plugin", "take this plugin of a marketplace; repeat it, or use commas")
+		only      = values("only", "just this item: a name, a kind (instructions, skills, commands, subagents, hooks, mcp) or KIND:NAME")
+		skip      = values("skip", "not this item, named as for --only")
+		all       = flag("all", "everything that is installed; for add, every plugin in a marketplace's own repository")
 		format    = &cli.IntFlag{Name: "format", Usage: "2 for a generator that serves every agent; 1, the default, is for OpenCode only"}
-		list      = flag("list", "show the runs that are kept")
+		list      = flag("list", "write nothing, and show what the source has; for undo, the runs that are kept")
 		probe     = flag("probe", "start our MCP server and check its tools")
 		say       = flag("say", "apply the stricter rules of the openpets_say tool too")
 	)
@@ -63,32 +74,50 @@ func (s *session) commands() ([]*cli.Command, []cli.Flag) {
 	}
 	mcp := command("mcp", "", "add, list, remove or try an MCP server, in any agent", nil)
 	mcp.Subcommands = []*cli.Command{
-		command("add", "NAME "+takesProgram, "add a server: a command, a --url, or a copy --from a host", s.addServer,
-			host, env, url, header, transport, from, save, dryRun, check, force, global, follow),
-		command("list", "", "show each host's servers, ours or not", s.listServers, host, global, follow),
+		command("add", "NAME "+takesProgram, "add a server: a command, a URL, or a copy --from an agent. Lines of `claude mcp add` work too", s.addServer,
+			host, env, url, header, transport, scope, workdir, timeout, tool, clientID, from, save, dryRun, check, force, global, follow),
+		command("add-json", "[NAME] JSON", "add one server from its JSON, or all of an mcpServers object; - reads stdin", s.addServersFromJSON,
+			host, scope, save, dryRun, check, force, global, follow),
+		command("list", "", "show each agent's servers, ours or not", s.listServers, host, global, follow),
 		command("remove", "NAME", "take out the server of just that name", s.removeServer, host, dryRun, check, force, global, follow),
-		command("check", "NAME", "start or call a server as each host would, and list its tools", s.checkServer, host, timeout, global, follow),
+		command("check", "NAME", "start or call a server as each agent would, and list its tools", s.checkServer, host, timeout, global, follow),
 	}
-	return []*cli.Command{
-			command("generate", takesGenerator, "install or update a generator's entries", s.generate,
-				host, skill, save, update, yes, dryRun, check, force, global, follow, recursive),
-			command("preview", takesGenerator, "print the rendered pieces; reads no config", s.preview, host, skill, update, global),
-			command("status", takesGenerator, "classify what is on disk; writes nothing", s.status, host, skill, all, check, global, follow, recursive),
-			command("remove", takesGenerator, "take out what a generator owns", s.remove, host, skill, dryRun, force, global, follow, recursive),
-			command("sync", "", "make the agents match petgen.jsonc", s.sync, update, yes, dryRun, check, force, global, follow, recursive),
-			command("init", "", "write petgen.jsonc from what is installed", s.init, host, dryRun, force, global, follow),
-			command("undo", "", "take back the last run", s.undo, list, dryRun, force, global, follow),
-			command("doctor", takesGenerator, "check that an agent will really load its project and global config", s.doctor, host, probe),
-			mcp,
-			command("hosts", "", "show the agents that petgen knows, and which are in use", s.hosts, global),
-			command("list", "", "show the built-in generators and their parameters", s.list),
-			command("new", "DIR", "scaffold a generator of your own", s.new, format),
-			command("test", takesGenerator, "try a generator's folder on every host, in memory", s.test, update),
-			speech,
-			command("version", "", "print petgen's version", s.version),
-			command("completion", "SHELL", "print the completion script for bash, zsh or fish", s.completion),
-		}, []cli.Flag{
-			dir, json, dryRun, check, force, global, follow, recursive, list, probe, say, all, format,
-			host, env, url, header, transport, from, timeout, save, update, yes, skill,
+	return slices.Concat(
+			inCategory("OpenPets, and other generators",
+				command("generate", takesGenerator, "install or update OpenPets, or another generator", s.generate,
+					host, skill, save, update, yes, dryRun, check, force, global, follow, recursive),
+				command("preview", takesGenerator, "print what a generator would write; reads no config", s.preview, host, skill, update, global),
+				command("new", "DIR", "scaffold a generator of your own", s.new, format),
+				command("test", takesGenerator, "try a generator's folder on every agent, in memory", s.test, update),
+				speech),
+			inCategory("A server", mcp),
+			inCategory("A package: a plugin, or a repository of skills",
+				command("add", "SOURCE", "install one on every agent, from a folder, OWNER/REPO or a git URL", s.add,
+					plugin, all, only, skip, skill, list, host, yes, dryRun, check, force, global, follow),
+				command("update", "[NAME...]", "move packages to their newest commits", s.update, yes, dryRun, check, force, global, follow)),
+			inCategory("A team",
+				command("init", "", "write petgen.jsonc; --from claude makes Claude Code's files the source", s.init, from, host, dryRun, force, global, follow),
+				command("sync", "", "make the agents match petgen.jsonc", s.sync, update, yes, dryRun, check, force, global, follow, recursive)),
+			inCategory("For all of these",
+				command("list", "", "show what is installed here, and the built-in generators", s.list, global),
+				command("status", takesGenerator, "say whether the files are as they should be", s.status, host, skill, all, check, global, follow, recursive),
+				command("doctor", takesGenerator, "check that the agents will really load them", s.doctor, host, all, probe),
+				command("remove", takesGenerator, "take out generators or packages, by their names", s.remove,
+					host, only, skill, dryRun, force, global, follow, recursive),
+				command("undo", "", "take back the last run", s.undo, list, dryRun, force, global, follow),
+				command("hosts", "", "show the agents that petgen knows, and which are in use", s.hosts, global),
+				command("version", "", "print petgen's version", s.version),
+				command("completion", "SHELL", "print the completion script for bash, zsh or fish", s.completion)),
+		), []cli.Flag{
+			dir, json, dryRun, check, force, global, follow, recursive, list, probe, say, all, format, host, env, url, header, transport,
+			scope, workdir, timeout, tool, clientID, from, save, update, yes, skill, plugin, only, skip,
 		}
+}
+
+// inCategory gives some commands the heading that the help has them under.
+func inCategory(category string, commands ...*cli.Command) []*cli.Command {
+	for _, command := range commands {
+		command.Category = category
+	}
+	return commands
 }

@@ -39,6 +39,9 @@ func (s *session) doctor(c *cli.Context) (view, error) {
 		return nil, err
 	}
 	var v doctorView
+	if ownSwitch(c, "all") {
+		return s.examineAll(c, opts, hosts)
+	}
 	if hosts != nil && !s.generatorNamed && !c.Bool("probe") {
 		v.Report, err = s.examineHosts(c, opts, hosts)
 		s.generator = nil // the default one is not what this is about
@@ -49,6 +52,9 @@ func (s *session) doctor(c *cli.Context) (view, error) {
 		return nil, err
 	}
 	v.byHost = hosts != nil || slices.ContainsFunc(v.Checks, func(check doctor.Check) bool { return check.Host != host.OpenCode })
+	if !s.generatorNamed && hosts == nil && v.Failed() && s.isAbsent(c, opts, unit) {
+		return absentView{v}, s.conclude(c, v.Report)
+	}
 	return v, s.conclude(c, v.Report)
 }
 
@@ -81,6 +87,9 @@ func (s *session) installedUnits(c *cli.Context, opts install.Options, units ...
 				found.Fares = append(found.Fares, doctor.Fare{Host: item.Host, Entry: item.Entry, Reason: item.Reason, LeftOut: item.Outcome == install.LeftOut})
 			}
 			found.Install = asked.commandFor(generateCommand, outcome.Instance)
+			if outcome.Many {
+				found.Install = commandLine(append([]string{syncCommand}, rootFlags(install.Options{Dir: scope.Dir})...)...)
+			}
 			if scope.Global {
 				found.Install += " --global"
 			}
@@ -163,8 +172,8 @@ func hostsWith(units []doctor.Installed) []*host.Host {
 	return hosts
 }
 
-// probeTimeout returns what --timeout says, or 0.
-func probeTimeout(c *cli.Context) (time.Duration, error) {
+// secondsOf returns what --timeout says, or 0.
+func secondsOf(c *cli.Context) (time.Duration, error) {
 	if !c.IsSet("timeout") {
 		return 0, nil
 	}

@@ -9,7 +9,6 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/mitchellh/go-wordwrap"
 	"github.com/urfave/cli/v2"
 
 	"petgen/generate"
@@ -129,39 +128,6 @@ func builtins() ([]*generate.Generator, error) {
 		all = append(all, g)
 	}
 	return all, nil
-}
-
-// listView is the built-in generators.
-type listView []*generate.Generator
-
-func (s *session) list(*cli.Context) (view, error) {
-	all, err := builtins()
-	return listView(all), err
-}
-
-func (v listView) describe(doc *document) {
-	for _, g := range v {
-		described := generatorJSON{Name: g.Name, Description: g.Description}
-		for _, p := range flagged(g) {
-			described.Parameters = append(described.Parameters,
-				parameterJSON{p.Name, string(p.Type), p.Help, p.Accepts(), p.Default, p.Required, p.Repeat})
-		}
-		doc.Generators = append(doc.Generators, described)
-	}
-}
-
-func (v listView) print(t terminal) {
-	for i, g := range v {
-		if i > 0 {
-			t.out.line("")
-		}
-		var rows [][2]string
-		for _, p := range flagged(g) {
-			rows = append(rows, [2]string{"--" + p.Name, describe(p)})
-		}
-		t.out.line("%s", wordwrap.WrapString(g.Name+": "+g.Description, helpWidth))
-		t.out.glossary(rows)
-	}
 }
 
 // scaffoldView is a generator that was just made.

@@ -1,6 +1,8 @@
 package cli
 
 import (
+	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -16,13 +18,14 @@ const (
 	maxTermWidth = 26
 )
 
-const introduction = `petgen installs MCP servers, instructions and plugins into a coding agent's
-config. It changes only what it owns, keeps your comments, and can take it back.
+const introduction = `petgen installs servers, skills, plugins and rules for your coding agents.
+It changes only what it owns, keeps your comments, and can take it back.
 
 Examples:
   petgen generate --version latest      install the OpenPets pet in this project
   petgen mcp add docs -- npx docs-mcp   add a server to every agent in use here
-  petgen undo                           take the last run back`
+  petgen add OWNER/REPO                 install a plugin or skills on all of them
+  petgen init --from claude             keep them equal to your .claude files`
 
 // helpView explains petgen, or one of its commands.
 type helpView struct {
@@ -42,12 +45,7 @@ func (v helpView) print(t terminal) {
 		t.out.line("%s.", wordwrap.WrapString(strings.ToUpper(v.command.Usage[:1])+v.command.Usage[1:], helpWidth-1))
 	}
 	if v.choices != nil {
-		var rows [][2]string
-		for _, command := range v.choices {
-			rows = append(rows, [2]string{command.Name, command.Usage})
-		}
-		t.out.line("\nCommands:")
-		t.out.glossary(rows)
+		printCommands(t, v.choices)
 		t.out.line("\n`%s COMMAND --help` lists a command's flags.", commandLine(v.path...))
 		return
 	}
@@ -61,6 +59,19 @@ func (v helpView) print(t terminal) {
 		". A parameter comes from its flag, else from what is installed, else from its default.", helpWidth))
 	t.out.glossary(flagRows(slices.DeleteFunc(slices.Clone(v.command.Flags), func(flag cli.Flag) bool { return !isParameterFlag(flag) })))
 	t.out.line("\n`petgen list` shows all the built-in generators.")
+}
+
+func printCommands(t terminal, commands []*cli.Command) {
+	width := 0
+	for _, command := range commands {
+		width = max(width, len(command.Name))
+	}
+	for i, command := range commands {
+		if i == 0 || command.Category != commands[i-1].Category {
+			t.out.line("\n%s:", cmp.Or(command.Category, "Commands"))
+		}
+		t.out.glossary([][2]string{{fmt.Sprintf("%-*s", width, command.Name), command.Usage}})
+	}
 }
 
 func flagRows(flags []cli.Flag) [][2]string {

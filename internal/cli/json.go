@@ -24,6 +24,8 @@ type document struct {
 	OpenCode   *executableJSON `json:"opencode,omitempty"`
 	Checks     []checkJSON     `json:"checks,omitempty"`
 	Generators []generatorJSON `json:"generators,omitempty"`
+	Installed  []installedJSON `json:"installed,omitzero"`
+	Packages   []packageJSON   `json:"packages,omitempty"`
 	Servers    []serverJSON    `json:"servers,omitzero"`
 	Tests      []testJSON      `json:"tests,omitempty"`
 	Tools      []string        `json:"tools,omitzero"`
@@ -67,6 +69,37 @@ type unitJSON struct {
 	Hosts     []string    `json:"hosts"`
 	Status    plan.Status `json:"status"`
 	Entries   []entryJSON `json:"entries"`
+	pinJSON
+}
+
+type pinJSON struct {
+	Commit  string   `json:"commit,omitempty"`
+	Was     string   `json:"was,omitempty"`
+	Added   []string `json:"added,omitempty"`
+	Changed []string `json:"changed,omitempty"`
+	Removed []string `json:"removed,omitempty"`
+}
+
+type installedJSON struct {
+	Name   string   `json:"name"`
+	Source string   `json:"source"`
+	Commit string   `json:"commit,omitempty"`
+	Hosts  []string `json:"hosts"`
+}
+
+type packageJSON struct {
+	Name        string     `json:"name"`
+	Description string     `json:"description"`
+	Remote      string     `json:"remote,omitempty"`
+	Items       []itemJSON `json:"items"`
+	Error       *errorJSON `json:"error,omitempty"`
+}
+
+type itemJSON struct {
+	Kind        string     `json:"kind"`
+	Name        string     `json:"name"`
+	Description string     `json:"description"`
+	Error       *errorJSON `json:"error,omitempty"`
 }
 
 type coverageJSON struct {

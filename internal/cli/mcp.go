@@ -15,24 +15,14 @@ import (
 
 const (
 	addServerCommand    = "mcp add"
+	addJSONCommand      = "mcp add-json"
 	removeServerCommand = "mcp remove"
 	// takesProgram, at the end of a command's ArgsUsage, lets a whole command line follow its arguments.
 	takesProgram = "[-- COMMAND ARG...]"
 )
 
 // hostsOf returns the names that --host was given, or nil. A generator's parameter of that name is not it.
-func hostsOf(c *cli.Context) []string {
-	var names []string
-	if !isOwnFlag(c, "host") {
-		return nil
-	}
-	for _, value := range c.StringSlice("host") {
-		for name := range strings.SplitSeq(value, ",") {
-			names = append(names, strings.TrimSpace(name))
-		}
-	}
-	return names
-}
+func hostsOf(c *cli.Context) []string { return listOf(c, "host") }
 
 func hostsOrDetected(c *cli.Context) []string {
 	if names := hostsOf(c); names != nil {
@@ -46,19 +36,34 @@ func (s *session) addServer(c *cli.Context) (view, error) {
 	if err != nil {
 		return nil, err
 	}
-	var notes []string
 	server, err := serverOf(c)
+	if err != nil {
+		return nil, err
+	}
+	notes, err := withScope(c, &opts, server)
 	if err == nil && c.IsSet("from") {
-		server, notes, err = s.installer.CopyServer(c.Context, opts, c.String("from"), server.Name)
+		var more []string
+		server, more, err = s.installer.CopyServer(c.Context, opts, c.String("from"), server.Name)
+		notes = append(notes, more...)
+	}
+	if err == nil {
+		server.Options, err = serverOptions(c)
 	}
 	if err != nil {
 		return nil, err
 	}
-	result, err := s.installer.Install(c.Context, opts, install.Unit{Server: server, Hosts: hostsOf(c)})
-	if err == nil {
-		result.Notes = append(notes, result.Notes...)
+	if s.peek(true, "cwd") != nil {
+		notes = append(notes, "--cwd names the project, as --dir does; --workdir sets the folder that the server starts in")
 	}
-	return s.outcome(c, opts, result, err)
+	return s.installServers(c, opts, notes, server)
+}
+
+func serverOptions(c *cli.Context) (host.Options, error) {
+	timeout, err := secondsOf(c)
+	if c.IsSet("workdir") && c.String("workdir") == "" || c.IsSet("client-id") && c.String("client-id") == "" {
+		err = usageError("--workdir and --client-id cannot be empty")
+	}
+	return host.Options{Cwd: c.String("workdir"), Timeout: timeout.Seconds(), Tools: listOf(c, "tool"), ClientID: c.String("client-id")}, err
 }
 
 // serverOf reads a server from the flags. No error quotes what was typed, which may be a secret.
@@ -68,9 +73,11 @@ func serverOf(c *cli.Context) (*install.Server, error) {
 	ways := slices.DeleteFunc([]bool{len(program) > 0, c.IsSet("url"), c.IsSet("from")}, func(given bool) bool { return !given })
 	switch {
 	case len(ways) != 1:
-		return nil, usageError("give the server in just one way: as -- COMMAND ARG..., with --url URL, or with --from HOST")
+		return nil, usageError("give the server in just one way: as -- COMMAND ARG..., as a URL, or with --from AGENT")
 	case c.IsSet("from") && (c.IsSet("env") || c.IsSet("header") || c.IsSet("transport")):
 		return nil, usageError("--from copies a server as it is, and so goes with none of --env, --header and --transport")
+	case len(program) == 1 && (c.String("transport") == string(host.HTTP) || c.String("transport") == string(host.SSE)):
+		server.URL = program[0] // one that starts with a reference, or follows --
 	case len(program) > 0:
 		server.Transport, server.Command, server.Args = host.Stdio, program[0], program[1:]
 	default:
@@ -162,7 +169,7 @@ func (s *session) checkServer(c *cli.Context) (view, error) {
 	if err != nil {
 		return nil, err
 	}
-	timeout, err := probeTimeout(c)
+	timeout, err := secondsOf(c)
 	if err != nil {
 		return nil, err
 	}

@@ -18,11 +18,16 @@ type outcomeView struct {
 	invocation
 	install.Result
 	err error
+	// others are the units that a bare status only mentions.
+	others []install.Outcome
 }
 
 // hasDrift is what --check asks. A sync and a removal have nothing to do with a unit that is not there.
 func (v outcomeView) hasDrift() bool {
-	if len(v.Changes) > 0 || v.command == syncCommand || v.command == removeServerCommand {
+	if v.command == updateCommand {
+		return slices.ContainsFunc(v.Units, moves)
+	}
+	if len(v.Changes) > 0 || v.command == syncCommand || v.command == addCommand || v.command == removeServerCommand {
 		return len(v.Changes) > 0
 	}
 	return len(v.Units) == 0 && !v.isAboutAll() || slices.ContainsFunc(v.Units, func(unit install.Outcome) bool { return unit.Status() != plan.Installed })
@@ -57,8 +62,11 @@ func (v outcomeView) json() rootJSON {
 			root.Coverage = append(root.Coverage, coverageJSON{unit.Name(), c.Kind, c.Name, c.Host, c.Outcome, c.Reason})
 		}
 		if v.isAboutAll() {
-			root.Units = append(root.Units, unitJSON{unit.Generator, unit.Instance, unit.Hosts, unit.Status(), entries})
+			root.Units = append(root.Units, unitJSON{unit.Generator, unit.Instance, unit.Hosts, unit.Status(), entries, v.pinOf(unit)})
 		}
+	}
+	if len(v.others) > 0 {
+		root.Notes = append(root.Notes, fmt.Sprintf("also installed here: %s; `petgen status --all` shows everything", namesOf(v.others)))
 	}
 	for _, approval := range v.Approvals {
 		root.Approvals = append(root.Approvals, approvalJSON(approval))
@@ -70,10 +78,23 @@ func (v outcomeView) json() rootJSON {
 	return root
 }
 
+func (v outcomeView) pinOf(unit install.Outcome) pinJSON {
+	if v.command != updateCommand {
+		return pinJSON{Commit: unit.Commit}
+	}
+	return pinJSON{unit.Commit, unit.Was, unit.Added, unit.Changed, unit.Removed}
+}
+
 func (v outcomeView) print(t terminal) {
 	switch {
 	case v.command == syncCommand || v.command == initCommand:
 		v.printTeam(t)
+		return
+	case v.command == addCommand:
+		v.printAdd(t)
+		return
+	case v.command == updateCommand:
+		v.printUpdate(t)
 		return
 	case len(v.Units) > 0 || v.err != nil:
 	case v.isAboutAll():
@@ -88,8 +109,25 @@ func (v outcomeView) print(t terminal) {
 		}
 		notes = slices.Concat(notes, v.remarks(unit), unit.Notes)
 	}
+	v.printOthers(t)
 	t.notes(notes)
 	t.approvals(v.Result)
+}
+
+func (v outcomeView) printOthers(t terminal) {
+	if len(v.others) == 0 {
+		return
+	}
+	var rows [][]string
+	for _, unit := range v.others {
+		row := []string{unit.Name(), string(unit.Status()), strings.Join(unit.Hosts, ", ")}
+		if unit.Many && unit.Coverage != nil {
+			row = append(row, itemsOf(unit))
+		}
+		rows = append(rows, row)
+	}
+	t.out.line("\nAlso installed here (`petgen status --all` has the details):")
+	t.out.table("  ", fewRows(rows))
 }
 
 func (v outcomeView) printUnit(t terminal, unit install.Outcome) {
@@ -100,16 +138,22 @@ func (v outcomeView) printUnit(t terminal, unit install.Outcome) {
 	if v.isAboutServer() {
 		subject = "the server " + unit.Instance
 	}
+	if v.isAboutServer() && len(v.Units) > 1 {
+		subject = "the servers " + strings.ReplaceAll(namesOf(v.Units), unit.Generator+" ", "")
+	}
 	where := t.where(v.Root)
 	if v.options.Global && v.isAboutServer() {
 		where = " globally"
 	}
+	isAddingServer := v.command == addServerCommand || v.command == addJSONCommand
 	switch {
+	case v.command == statusCommand && unit.Many && unit.Err == nil:
+		printMany(t, subject+where, unit)
 	case v.command == statusCommand && (unit.Err == nil || unit.Findings != nil):
 		t.out.line("%s%s: %s", subject, where, unit.Status())
 		t.out.table("  ", findingRows(unit.Findings))
 	case unit.Err != nil:
-	case len(v.Changes) == 0 && v.command == addServerCommand:
+	case len(v.Changes) == 0 && isAddingServer:
 		t.out.line("Every host has %s already%s. Nothing was written.", subject, where)
 	case len(v.Changes) == 0 && v.command == generateCommand:
 		t.out.line("%s is up to date%s. Nothing was written.", subject, where)
@@ -120,7 +164,7 @@ func (v outcomeView) printUnit(t terminal, unit install.Outcome) {
 	case v.options.DryRun:
 		t.out.line("%s%s: %s. Without --check, these would be:", subject, where, unit.Status())
 		t.listChanges(v.Result, v.options)
-	case v.command == addServerCommand:
+	case isAddingServer:
 		t.out.line("%s %s%s:", v.headline("Added"), subject, where)
 		t.written(v.Result, v.options)
 		check := append([]string{"mcp", "check", unit.Instance}, rootFlags(install.Options{Dir: v.options.Dir, Global: v.options.Global})...)
@@ -130,6 +174,9 @@ func (v outcomeView) printUnit(t terminal, unit install.Outcome) {
 		t.written(v.Result, v.options)
 		t.out.line("Next: restart %s. `%s` checks that it will load this.", hostsIn(v.Changes), v.commandFor("doctor", unit.Instance))
 	default:
+		if unit.Many && unit.Coverage != nil {
+			subject = "a part of " + subject
+		}
 		t.out.line("Removed %s%s:", subject, where)
 		t.written(v.Result, v.options)
 		t.out.line("Next: restart %s.", hostsIn(v.Changes))

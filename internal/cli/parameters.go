@@ -101,6 +101,7 @@ func (s *session) request(c *cli.Context) (install.Options, install.Unit, error)
 		return install.Options{}, install.Unit{}, err
 	}
 	unit := install.Unit{Generator: s.generator, Flags: plan.Values{}, Hosts: hostsOf(c), Unpicked: len(s.generators) > 1 && !isOwnFlag(c, "skill")}
+	unit.Only = listOf(c, "only")
 	if s.generator == nil {
 		unit.Name = s.generatorArg
 		unit.Skills = c.StringSlice("skill")

@@ -34,7 +34,7 @@ func newProjectsView(asked invocation, result install.Result) projectsView {
 	v := projectsView{invocation: asked, Result: result}
 	for _, project := range result.Projects {
 		if len(project.Units) == 0 || asked.command == syncCommand {
-			v.rows = append(v.rows, outcomeView{asked, project.Result, project.Err})
+			v.rows = append(v.rows, outcomeView{invocation: asked, Result: project.Result, err: project.Err})
 			continue
 		}
 		for _, unit := range project.Units {
@@ -43,7 +43,7 @@ func newProjectsView(asked invocation, result install.Result) projectsView {
 				own.Written = true
 				own.Backup = project.Backup
 			}
-			v.rows = append(v.rows, outcomeView{asked, own, unit.Err})
+			v.rows = append(v.rows, outcomeView{invocation: asked, Result: own, err: unit.Err})
 		}
 	}
 	return v

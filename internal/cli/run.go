@@ -1,12 +1,11 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"runtime/debug"
 	"slices"
-	"strings"
 
 	"github.com/urfave/cli/v2"
 
@@ -26,6 +25,8 @@ const (
 	syncCommand     = "sync"
 	initCommand     = "init"
 	testCommand     = "test"
+	addCommand      = "add"
+	updateCommand   = "update"
 )
 
 // invocation is what the view of such a command needs to know of the command line.
@@ -46,7 +47,7 @@ func (s *session) status(c *cli.Context) (view, error) {
 	}
 	result, err := s.runUnit(c, s.installer.Status)
 	if outcome, is := result.(outcomeView); is && err == nil && !s.generatorNamed {
-		outcome.Notes = append(outcome.Notes, s.otherUnits(c, outcome.options)...)
+		outcome.others = s.otherUnits(c, outcome.options)
 		return outcome, nil
 	}
 	return result, err
@@ -65,19 +66,10 @@ func (s *session) statusOfAll(c *cli.Context) (view, error) {
 	return s.outcome(c, opts, result, err)
 }
 
-// otherUnits mentions what a bare status is not about.
-func (s *session) otherUnits(c *cli.Context, opts install.Options) []string {
+// otherUnits returns what a bare status is not about.
+func (s *session) otherUnits(c *cli.Context, opts install.Options) []install.Outcome {
 	all, _ := s.installer.Status(c.Context, opts) // it is only a hint
-	var names []string
-	for _, unit := range all.Units {
-		if unit.Generator != defaultGenerator && unit.Err == nil {
-			names = append(names, unit.Generator)
-		}
-	}
-	if names == nil {
-		return nil
-	}
-	return []string{fmt.Sprintf("also installed here: %s; `petgen status --all` shows everything", strings.Join(slices.Compact(names), ", "))}
+	return slices.DeleteFunc(all.Units, func(unit install.Outcome) bool { return unit.Generator == defaultGenerator || unit.Err != nil })
 }
 
 type installerCall func(context.Context, install.Options, ...install.Unit) (install.Result, error)
@@ -88,22 +80,32 @@ func (s *session) runUnit(c *cli.Context, call installerCall) (view, error) {
 		return nil, err
 	}
 	units := s.withOtherSkills(unit)
+	for _, name := range c.Args().Slice() { // only a removal takes further names
+		more, err := s.unitsNamed(c, opts, name, unit)
+		if err != nil {
+			return nil, err
+		}
+		units = append(units, more...)
+	}
 	return s.carryOut(c, opts, func(opts install.Options) (install.Result, error) { return call(c.Context, opts, units...) })
 }
 
 // carryOut makes a call, and again once the user has agreed to a repository that is new or has moved.
 func (s *session) carryOut(c *cli.Context, opts install.Options, call func(install.Options) (install.Result, error)) (view, error) {
 	opts.Fetching = s.fetching
+	opts.Writing = s.writing
 	if opts.Recursive {
-		debug.SetGCPercent(800) // little lives on from one project to the next, so the collector would never rest
+		opts.Fetching, opts.Writing = nil, nil // its projects run side by side, and have one count
+		debug.SetGCPercent(800)                // little lives on from one project to the next, so the collector would never rest
 		opts.Progress = s.progress
 	}
 	if ownSwitch(c, "yes") {
 		opts.Accept = []string{install.AnyCommit}
 	}
 	result, err := call(opts)
+	s.idle()
 	if unconfirmed, is := errors.AsType[*install.Unconfirmed](err); is {
-		if err := s.confirm(c.Context, unconfirmed, result.Changes); err != nil {
+		if err := s.confirm(c.Context, unconfirmed); err != nil {
 			return nil, err
 		}
 		opts.Accept = unconfirmed.Commits
@@ -125,6 +127,9 @@ func (s *session) init(c *cli.Context) (view, error) {
 	if err != nil {
 		return nil, err
 	}
+	if c.IsSet("from") {
+		opts.From = cmp.Or(c.String("from"), " ")
+	}
 	result, err := s.installer.Init(c.Context, opts, hostsOf(c)...)
 	return s.outcome(c, opts, result, err)
 }
@@ -144,7 +149,7 @@ func (s *session) outcome(c *cli.Context, opts install.Options, result install.R
 		s.check(c, slices.ContainsFunc(projects.rows, outcomeView.hasDrift))
 		return projects, err
 	}
-	outcome := outcomeView{asked, result, err}
+	outcome := outcomeView{invocation: asked, Result: result, err: err}
 	s.check(c, outcome.hasDrift())
 	return outcome, err
 }

@@ -17,7 +17,6 @@ import (
 	"petgen/generate"
 	"petgen/generate/install"
 	"petgen/internal/source"
-	"petgen/plan"
 )
 
 // load takes the generator that a command names. Its flags are not known until then, so the few that loading needs are read ahead.
@@ -121,16 +120,10 @@ func last(values []string) string {
 	return values[len(values)-1]
 }
 
-func (t terminal) fetching(source string) {
-	if t.log.terminal {
-		t.log.line("Fetching %s ...", source)
-	}
-}
-
-// confirm shows what a new or moved repository would change, and asks.
-func (s *session) confirm(ctx context.Context, u *install.Unconfirmed, changes []plan.Change) error {
-	if !s.json {
-		s.out.diff(changes)
+// confirm tells what a new or moved repository would bring, and asks.
+func (s *session) confirm(ctx context.Context, u *install.Unconfirmed) error {
+	for i := 0; i < len(u.Summary) && !s.json; i++ {
+		s.out.line("%s", u.Summary[i])
 	}
 	if s.json || !s.log.terminal || !term.IsTerminal(int(os.Stdin.Fd())) {
 		return usageError("%s; read the changes (--dry-run shows them), and pass --yes to make them", u)
@@ -149,4 +142,17 @@ func (s *session) confirm(ctx context.Context, u *install.Unconfirmed, changes [
 		}
 	}
 	return fsguard.Unchanged(errors.New("not confirmed"))
+}
+
+// unitsNamed returns those that a further name on the line stands for. They share the hosts and the items of the first.
+func (s *session) unitsNamed(c *cli.Context, opts install.Options, name string, first install.Unit) ([]install.Unit, error) {
+	unit := install.Unit{Name: name, Hosts: first.Hosts, Only: first.Only}
+	if !slices.Contains(generate.Builtins(), name) {
+		return []install.Unit{unit}, nil
+	}
+	all, err := s.installer.Load(c.Context, opts, name)
+	if err != nil {
+		return nil, err
+	}
+	return []install.Unit{{Generator: all[0], Hosts: first.Hosts, Only: first.Only}}, nil
 }

@@ -39,6 +39,8 @@ type Rules struct {
 	Beside [][2]string
 	// MergesEqual means that files of instructions with the same text are sent once.
 	MergesEqual bool
+	// Imports means that @PATH in its own file of instructions sends that file.
+	Imports bool
 	// GlobalWins means that of a global and a project's rule with one name, only the global one is sent.
 	GlobalWins bool
 }

@@ -40,6 +40,7 @@ type definition struct {
 	Script  string   `json:"script,omitempty"`
 	Run     []string `json:"run,omitempty"`
 	Package string   `json:"package,omitempty"`
+	Copied  bool     `json:"copied,omitempty"`
 	Global  bool     `json:"global,omitempty"`
 }
 

@@ -104,6 +104,7 @@ func (h Hook) place(p *placing) {
 	if h.onlyForClaude() != nil {
 		def = definition{Input: untouched, Timeout: h.Timeout, Command: h.Command, Package: h.Package}
 	}
+	def.Copied = p.Original != "" && !p.Env.Global
 	if shell := h.extra("shell"); shell != nil {
 		def.Shell = shell.Text
 	}
@@ -119,13 +120,16 @@ func (h Hook) place(p *placing) {
 	h.Script.addAt(p, file)
 }
 
+// PathSupplier names the one hook that gives all the originals their file_path.
+const PathSupplier = "file-paths"
+
 // placeBesideOriginal is for a host that runs Claude Code's own settings. A second copy would run the hook twice.
 func (h Hook) placeBesideOriginal(p *placing, limit string) {
 	p.limit("%s", limit)
 	if p.forms.Hooks.SuppliesPaths && (h.Event == "before-tool" || h.Event == "after-tool") {
-		p.addAdapted(Hook{Name: "file-paths", Event: "before-tool"}, definition{Event: "PreToolUse", Input: pathsOnly})
+		p.addAdapted(Hook{Name: PathSupplier, Event: "before-tool"}, definition{Event: "PreToolUse", Input: pathsOnly})
 		for i := range p.Pieces {
-			p.Pieces[i].Name = "file-paths" // one for all of them
+			p.Pieces[i].Name = PathSupplier
 		}
 	}
 }

@@ -38,7 +38,12 @@ func (a alwaysOn) place(p *placing, peers []*host.Host) {
 		return
 	}
 	sharing := *p
-	sharing.Peers = peers
+	// A host whose one file is a source gets nothing there, so the others cannot count on it.
+	sharing.Peers = slices.DeleteFunc(slices.Clone(peers), func(h *host.Host) bool {
+		return h != p.Host && slices.ContainsFunc(p.Untouchable, func(file string) bool {
+			return file == a.reach(p).placeOf(h) || p.Start(h).IsSameFile(file, a.reach(p).placeOf(h))
+		})
+	})
 	owner, doubles := sharing.provider(a.reach(p))
 	a.limitByReading(p, doubles)
 	if owner == nil {
@@ -82,7 +87,11 @@ func (a alwaysOn) reach(p *placing) reach {
 			if inside, isRule := strings.CutPrefix(place, ".claude/rules/"); isRule {
 				flat = ".claude/rules/" + path.Base(inside)
 			}
-			return start.AlsoReads(flat) || place == a.original && start.LeadsTo(placeOf(h), place)
+			if place != a.original {
+				return start.AlsoReads(flat)
+			}
+			isLinked := start.IsSameFile(placeOf(h), place) || start.AlsoReads("AGENTS.md") && start.IsSameFile("AGENTS.md", place)
+			return start.AlsoReads(flat) || isLinked || h.Forms().Rules.Imports && start.Imports(placeOf(h), place)
 		},
 		listsOnce: func(*host.Host) bool { return false },
 		original:  a.original,
@@ -95,9 +104,9 @@ func (a alwaysOn) limitByReading(p *placing, doubles []string) {
 	areShared := !slices.ContainsFunc(doubles, func(place string) bool { return strings.Contains(place, "/") })
 	switch {
 	case doubles == nil:
-	case !areShared || !p.forms.Rules.MergesEqual:
+	case !areShared || !p.forms.Rules.MergesEqual || a.original != "":
 		p.limitByDoubles(doubles, "")
-	case a.original != "" || slices.ContainsFunc(doubles, func(place string) bool { return start.Text(place) != start.Text(doubles[0]) }):
+	case slices.ContainsFunc(doubles, func(place string) bool { return start.Text(place) != start.Text(doubles[0]) }):
 		p.limitByDoubles(doubles, ", unless those files are equal")
 	}
 	isInAgentsFile := slices.ContainsFunc(p.Peers, func(h *host.Host) bool { return a.reach(p).placeOf(h) == "AGENTS.md" })

@@ -45,6 +45,8 @@ type Target struct {
 	Peers, Unlike []*host.Host
 	// Original is the file or folder in which Claude Code has the item, where that is its source.
 	Original string
+	// Untouchable lists the shared files of instructions that are sources.
+	Untouchable []string
 	// Start returns a host as it sees the user's own files.
 	Start func(*host.Host) host.Start
 }

@@ -16,6 +16,8 @@ type Server struct {
 	host.Server
 	// UsualCwd is a working directory that the server can do without, on a host that has none.
 	UsualCwd string
+	// Package names the one whose folders PackageRoot and PackageData stand for.
+	Package string
 }
 
 // Label implements Item.
@@ -40,6 +42,7 @@ func (s Server) place(p *placing) {
 	default:
 		p.limit("it starts in the agent's working directory, and not in its package's folder")
 	}
+	s.Server = s.withFolders(p)
 	piece := p.add(serverSite(s.Name), nil)
 	expressed, err := p.Host.Server(p.Env, s.Name, s.Server)
 	piece.Want = expressed.Want

@@ -27,18 +27,29 @@ const WayOut = "restore it with `git checkout -- " + Name + "`, or delete it and
 // Lock holds units by their Key.
 type Lock map[string]Unit
 
-// Unit is one instance of a generator, or one declared server.
+// Unit is one instance of a generator, one declared server, one package, or the copies of an agent's own files.
 type Unit struct {
-	Generator string `json:"generator"`
-	Instance  string `json:"instance,omitempty"`
-	Source    string `json:"source"`
-	Commit    string `json:"commit,omitempty"`
+	Generator string   `json:"generator"`
+	Instance  string   `json:"instance,omitempty"`
+	Source    string   `json:"source"`
+	Commit    string   `json:"commit,omitempty"`
+	Package   *Package `json:"package,omitempty"`
 	// Declared marks a unit that came from petgen.jsonc, and goes when its line there does.
 	Declared bool     `json:"declared,omitempty"`
 	Hosts    []string `json:"hosts"`
 	// Parameters holds those that nothing on disk gives back. A secret is listed with no value.
 	Parameters plan.Values `json:"parameters,omitempty"`
 	Pieces     []Piece     `json:"pieces,omitempty"`
+}
+
+// Package marks a unit that is a plugin, or a repository's skills.
+type Package struct {
+	Plugin string `json:"plugin,omitempty"` // its entry in a marketplace
+	// Repository and Commit are those of an entry that lies outside the marketplace's own.
+	Repository string `json:"repository,omitempty"`
+	Commit     string `json:"commit,omitempty"`
+	// Renamed lists the items that are installed as PACKAGE-NAME, each as KIND:NAME.
+	Renamed []string `json:"renamed,omitempty"`
 }
 
 // Piece is what one entry became in one place, for some hosts.

@@ -37,6 +37,7 @@ type joining struct {
 	*Ledger
 	recorded map[string][]plan.Piece // by unit, in the order of its entries
 	holders  map[string]holder       // by address
+	inRun    map[string]entry        // by address, the entries of the run's declared units, from which another may take over
 	wanted   func() map[string]bool  // the addresses that some spec wants
 	common   map[string][]entry      // see recordsAt
 	sources  sources
@@ -44,7 +45,7 @@ type joining struct {
 
 // Join returns one Joined for each spec. A piece that is to go stays if anything else needs its place.
 func (l *Ledger) Join(specs []Spec) ([]Joined, error) {
-	j := &joining{Ledger: l, recorded: map[string][]plan.Piece{}, holders: map[string]holder{}, common: map[string][]entry{}}
+	j := &joining{Ledger: l, recorded: map[string][]plan.Piece{}, holders: map[string]holder{}, inRun: map[string]entry{}, common: map[string][]entry{}}
 	j.wanted = sync.OnceValue(func() map[string]bool { return j.addressesWanted(specs) }) // most runs never ask
 	byKey := map[string]Spec{}
 	for _, spec := range specs {
@@ -59,6 +60,8 @@ func (l *Ledger) Join(specs []Spec) ([]Joined, error) {
 		for i, e := range l.units[key].entries {
 			if spec, inRun := byKey[key]; !inRun || !spec.covers(e.host) {
 				j.holders[j.address(pieces[i])] = holder{key, l.units[key].unit.Declared, e}
+			} else if e.site.Kind != plan.Element && spec.Unit.Declared {
+				j.inRun[j.address(pieces[i])] = e
 			}
 		}
 	}
@@ -151,7 +154,7 @@ func (l *Ledger) unlistedEntries(key string) []entry {
 func (j *joining) recall(spec Spec, view *plan.Unit) ([]plan.Piece, error) {
 	pieces := slices.Clone(spec.Pieces)
 	entries, recorded := j.accountOf(spec)
-	if len(entries) == 0 && len(j.holders) == 0 {
+	if len(entries) == 0 && len(j.holders) == 0 && len(j.inRun) == 0 {
 		return pieces, nil
 	}
 	byIdentity := map[identity]int{}
@@ -188,6 +191,8 @@ func (j *joining) recall(spec Spec, view *plan.Unit) ([]plan.Piece, error) {
 			p = entries[i].recalledIn(p, trusted)
 		case isHeld && !spec.GoesByName:
 			p = other.recalledIn(p, trusted)
+		case j.inRun[address].host != "":
+			p = j.inRun[address].recalledIn(p, trusted)
 		}
 		if !spec.RecallsOnlySame || p.Want == nil || memoryOf(p) == nil || isAsRecorded(p) {
 			pieces[n] = p

@@ -18,6 +18,9 @@ type Ledger struct {
 	team  lockfile.Lock
 	own   lockfile.Checkout
 	units map[string]account
+	keys  []string
+	// packages has their keys by their plugin, and all of them under "".
+	packages map[string][]string
 	// Forgotten tells of the pieces that only the checkout remembered, and that someone has changed since. They are the user's now.
 	Forgotten []string
 }
@@ -75,6 +78,15 @@ func Open(team lockfile.Lock, own lockfile.Checkout, scene Scene) *Ledger {
 			l.own[key] = unit
 		} else {
 			l.addOwn(key, unit)
+		}
+	}
+	l.keys = slices.Sorted(maps.Keys(l.units))
+	l.packages = map[string][]string{}
+	for _, key := range l.keys {
+		if p := l.units[key].unit.Package; p != nil {
+			for _, name := range slices.Compact([]string{"", p.Plugin}) {
+				l.packages[name] = append(l.packages[name], key)
+			}
 		}
 	}
 	return l
@@ -162,7 +174,16 @@ func (e entry) recalledIn(p plan.Piece, trusted bool) plan.Piece {
 func (l *Ledger) Unit(key string) lockfile.OwnUnit { return l.units[key].unit }
 
 // Keys returns those of the recorded units, sorted.
-func (l *Ledger) Keys() []string { return slices.Sorted(maps.Keys(l.units)) }
+func (l *Ledger) Keys() []string { return slices.Clone(l.keys) }
+
+// PackagesCalled returns the keys of the packages that are some marketplace's entry or, for "", of all packages.
+func (l *Ledger) PackagesCalled(plugin string) []string { return l.packages[plugin] }
+
+// Written returns those of a unit's Pieces that are not the user's.
+func (l *Ledger) Written(key string) ([]plan.Piece, error) {
+	pieces, err := l.Pieces(key)
+	return slices.DeleteFunc(pieces, func(p plan.Piece) bool { return memoryOf(p).Found }), err
+}
 
 // Pieces returns a unit's recorded pieces.
 func (l *Ledger) Pieces(key string) ([]plan.Piece, error) {

@@ -31,8 +31,8 @@ func (l *Ledger) Next(units []Settled) (lockfile.Lock, lockfile.Checkout) {
 			unit, entries := s.next(a)
 			unit.Pieces = piecesOf(entries, func(e entry) *plan.Memory { return e.team })
 			team[key] = unit.Unit
-			isSourceForSome := s.Goal == Install && s.Sources != nil || s.Goal == Remove && s.hostsWithoutPieces(a) != nil
-			if unit.Pieces == nil && !isSourceForSome {
+			staysWithoutPieces := s.Goal == Install && (s.Sources != nil || s.Unit.Package != nil) || s.Goal == Remove && s.hostsWithoutPieces(a) != nil
+			if unit.Pieces == nil && !staysWithoutPieces {
 				delete(team, key)
 			}
 			unit.Pieces = piecesOf(entries, func(e entry) *plan.Memory { return e.own })

@@ -4,8 +4,10 @@ package safepath
 import (
 	"errors"
 	"io/fs"
+	"slices"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 )
 
 // Store is the folder in which petgen keeps backups.
@@ -38,4 +40,18 @@ func IsReserved(name string) bool {
 		}
 	}
 	return false
+}
+
+// CheckPortable refuses one part of a path that Windows would take for a device, or could not keep.
+func CheckPortable(part string) error {
+	stem, _, _ := strings.Cut(strings.ToUpper(part), ".")
+	stem = strings.TrimRight(stem, " ")
+	isPort := len(stem) == len("COM1") && (strings.HasPrefix(stem, "COM") || strings.HasPrefix(stem, "LPT")) && unicode.IsDigit(rune(stem[3]))
+	switch {
+	case isPort || slices.Contains([]string{"CON", "PRN", "AUX", "NUL"}, stem):
+		return errors.New("its name is that of a device on Windows")
+	case strings.ContainsAny(part, `<>"|?*`) || strings.HasSuffix(part, ".") || strings.HasSuffix(part, " ") || !utf8.ValidString(part):
+		return errors.New("its name is one that Windows cannot keep")
+	}
+	return nil
 }

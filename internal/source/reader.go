@@ -31,13 +31,17 @@ type Reader struct {
 	// Copies, if set, returns the real paths of the skills that petgen itself copied to somewhere. They are no part of any source.
 	Copies func() []string
 
-	repositories map[string]reading
-	folders      map[string]reading
+	repositories, folders    readings[[]*generate.Generator]
+	catalogs, folderCatalogs readings[*Catalog]
+	packages                 readings[Opened]
 }
 
-type reading struct {
-	generators []*generate.Generator
-	err        error
+// readings keeps each answer by a key.
+type readings[T []*generate.Generator | *Catalog | Opened] map[string]reading[T]
+
+type reading[T []*generate.Generator | *Catalog | Opened] struct {
+	value T
+	err   error
 }
 
 // Read returns one generator, or one for each skill of a folder of skills.
@@ -48,32 +52,40 @@ func (r *Reader) Read(ctx context.Context, s Source, commit string) ([]*generate
 		g, err := generate.Builtin(s.builtin)
 		return []*generate.Generator{g}, err
 	case s.IsRepository():
-		return once(&r.repositories, s.Locked+" "+commit, func() ([]*generate.Generator, error) { return r.repository(ctx, *s.repository, commit) })
+		return r.repositories.once(s.Locked+" "+commit, func() ([]*generate.Generator, error) { return r.repository(ctx, *s.repository, commit) })
 	case s.written != "":
-		return once(&r.folders, s.Folder, func() ([]*generate.Generator, error) { return r.folder(s) })
+		return r.folders.once(s.Folder, func() ([]*generate.Generator, error) { return r.folder(s) })
 	}
 	return nil, fmt.Errorf("its source, %s, is not in the project; give its path", s.Locked)
 }
 
 // ForgetFolders makes the next Read of each folder look again. What was fetched stays.
-func (r *Reader) ForgetFolders() { r.folders = nil }
+func (r *Reader) ForgetFolders() {
+	r.folders = nil
+	r.folderCatalogs = nil
+}
 
-func once(readings *map[string]reading, key string, read func() ([]*generate.Generator, error)) ([]*generate.Generator, error) {
-	if *readings == nil {
-		*readings = map[string]reading{}
+func (all *readings[T]) once(key string, read func() (T, error)) (T, error) {
+	if *all == nil {
+		*all = readings[T]{}
 	}
-	known, isKnown := (*readings)[key]
+	known, isKnown := (*all)[key]
 	if !isKnown {
-		known.generators, known.err = read()
-		(*readings)[key] = known
+		known.value, known.err = read()
+		(*all)[key] = known
 	}
-	return known.generators, known.err
+	return known.value, known.err
+}
+
+func (r *Reader) cache() gitsource.Cache {
+	return gitsource.Cache{
+		Dir: r.Machine.CacheDir(), Environ: r.Machine.Environ, Offline: r.Offline, Fetching: r.Fetching,
+		Project: cmp.Or(r.Project, r.Machine.Cwd),
+	}
 }
 
 func (r *Reader) repository(ctx context.Context, spec gitsource.Spec, pin string) ([]*generate.Generator, error) {
-	cache := gitsource.Cache{Dir: r.Machine.CacheDir(), Environ: r.Machine.Environ, Offline: r.Offline, Fetching: r.Fetching}
-	cache.Project = cmp.Or(r.Project, r.Machine.Cwd)
-	files, commit, err := cache.Get(ctx, spec, pin)
+	files, commit, err := r.cache().Get(ctx, spec, pin)
 	if err != nil {
 		return nil, err
 	}
@@ -82,15 +94,22 @@ func (r *Reader) repository(ctx context.Context, spec gitsource.Spec, pin string
 
 // folder follows a link to the folder itself, and none inside it.
 func (r *Reader) folder(s Source) ([]*generate.Generator, error) {
-	info, err := r.Machine.Disk.Stat(s.Folder)
-	if err != nil {
-		return nil, fmt.Errorf("%w at %s; petgen new %[2]s makes one", ErrNotThere, s.written)
-	}
-	if !info.IsDir() {
-		return nil, fmt.Errorf("%s is not a folder; name one", s.written)
+	if err := r.checkFolder(s); err != nil {
+		return nil, err
 	}
 	files := without{afero.NewIOFS(afero.NewBasePathFs(r.Machine.Disk, s.Folder)), r.copiesIn(s.Folder)}
 	return loadAll(filepath.ToSlash(s.written), files, generate.Source{Folder: s.Folder})
+}
+
+func (r *Reader) checkFolder(s Source) error {
+	info, err := r.Machine.Disk.Stat(s.Folder)
+	if err != nil {
+		return fmt.Errorf("%w at %s; petgen new %[2]s makes one", ErrNotThere, s.written)
+	}
+	if !info.IsDir() {
+		return fmt.Errorf("%s is not a folder; name one", s.written)
+	}
+	return nil
 }
 
 func (r *Reader) copiesIn(folder string) map[string]bool {

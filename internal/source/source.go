@@ -35,6 +35,9 @@ type Source struct {
 // Server is the source of a server that is a unit of its own.
 var Server = Source{Locked: server}
 
+// Own is Claude Code's own files, as the source of the other hosts'.
+var Own = Source{Locked: "own files"}
+
 // Is reports whether two sources are one. Folders that are both known count by their whole paths.
 func (s Source) Is(other Source) bool {
 	if s.Folder != "" && other.Folder != "" {

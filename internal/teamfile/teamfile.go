@@ -1,4 +1,4 @@
-// Package teamfile reads and edits petgen.jsonc, in which a team declares its servers and generators.
+// Package teamfile reads and edits petgen.jsonc, in which a team declares what its agents get.
 package teamfile
 
 import (
@@ -23,6 +23,8 @@ type File struct {
 	Hosts      []string
 	Servers    []Server
 	Generators []Use
+	Packages   []Package
+	From       *From
 
 	doc *jsonc.Doc
 }
@@ -76,7 +78,7 @@ func Parse(src string) (*File, error) {
 		return nil, doc.ErrorAt(doc.Root, `"format" is required; write "format": 1`)
 	}
 	r.check(version.Kind == jsonc.Scalar && version.Text == format, version, `"format" must be 1; a higher one needs a newer petgen`)
-	r.object(doc.Root, "$schema", "format", "hosts", "mcp", "generators")
+	r.object(doc.Root, "$schema", "format", "hosts", "from", "skip", "mcp", "packages", "generators")
 	f.Hosts = r.hosts(doc.Root)
 	for _, member := range r.children(doc.Root.Get("mcp"), jsonc.Object) {
 		f.Servers = append(f.Servers, r.server(member, f.Hosts))
@@ -84,6 +86,10 @@ func Parse(src string) (*File, error) {
 	for _, item := range r.children(doc.Root.Get("generators"), jsonc.Array) {
 		f.Generators = append(f.Generators, r.use(item, f.Hosts))
 	}
+	for _, item := range r.children(doc.Root.Get("packages"), jsonc.Array) {
+		f.Packages = append(f.Packages, r.pack(item, f.Hosts))
+	}
+	f.From = r.from(doc.Root, f.Hosts)
 	if r.err != nil {
 		return nil, r.err
 	}

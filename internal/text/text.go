@@ -154,3 +154,9 @@ func Some(names []string) string {
 	}
 	return strings.Join(distinct, ", ")
 }
+
+// ShortCommit returns as much of a commit as a person needs.
+func ShortCommit(commit string) string {
+	const digits = 12
+	return commit[:min(digits, len(commit))]
+}

@@ -12,6 +12,7 @@
 //   script   a file, by its path in the project; run is the program that takes it, where no command does
 //   package  the plugin whose folders the command gets
 //   input    "own" for the agent's own, "untouched" to translate no answer either, or "paths" to run nothing and add file_path
+//   copied   whether Claude Code's own settings have it, which Copilot CLI runs by itself
 //   global   whether it is installed for every project
 
 const fs = require("node:fs")
@@ -217,13 +218,7 @@ function environment(dialect, hook, cwd) {
   }
   if (hook.package) {
     env.CLAUDE_PLUGIN_ROOT = path.join(agents, "packages", hook.package)
-    // It outlives updates and must stay out of git, so it is in the home.
-    env.CLAUDE_PLUGIN_DATA = path.join(require("node:os").homedir(), ".agents", "package-data", hook.package)
-    try {
-      fs.mkdirSync(env.CLAUDE_PLUGIN_DATA, { recursive: true })
-    } catch {
-      // Most commands never use it, and one that does will say so.
-    }
+    env.CLAUDE_PLUGIN_DATA = path.join(agents, "package-data", hook.package)
   }
   return env
 }
@@ -455,6 +450,9 @@ async function answerTo(dialect, id, stdin) {
   const borrower = dialect === "claude" ? borrowerOf(input) : undefined
   if (borrower && !guardsBorrower(borrower, hook, id)) {
     return {}
+  }
+  if (hook.copied && dialect === "copilot" && borrowerOf(input) === "copilot") {
+    return {} // this line is for VS Code
   }
   if (hook.input === "untouched") {
     return run(dialect, hook, stdin, process.cwd())

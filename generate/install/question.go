@@ -1,0 +1,138 @@
+package install
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"petgen/internal/kind"
+	"petgen/internal/reconcile"
+	"petgen/internal/text"
+)
+
+// Unconfirmed is the error of a run that would install from a repository that is new to the lock, or has moved. Nothing was written,
+// and the Result has the changes. To go on, call again with these Commits in Options.Accept.
+type Unconfirmed struct {
+	Sources, Commits []string
+	// Summary has the lines to show before asking: the items by kind, all that would run, hidden characters, and what falls short.
+	Summary []string
+}
+
+func (u *Unconfirmed) Error() string {
+	return text.Some(u.Sources) + " is new here or has moved, and can add commands to your agents' config"
+}
+
+// AnyCommit confirms every repository when it is in Options.Accept.
+const AnyCommit = "any"
+
+func (r *run) unconfirmed(steps []step) error {
+	if !r.writes() || slices.Contains(r.Accept, AnyCommit) {
+		return nil
+	}
+	var u Unconfirmed
+	var asked []step
+	for _, s := range steps {
+		repository, commit := s.generator.Source.Repository, commitOf(s.Unit)
+		isKnown := commit == commitOf(s.record) && repository == s.record.Source
+		if p := s.Unit.Package; p != nil && p.Repository != "" {
+			repository = p.Repository
+			isKnown = commit == commitOf(s.record)
+		}
+		if s.Goal != reconcile.Install || commit == "" || isKnown || slices.Contains(r.Accept, commit) {
+			continue
+		}
+		asked = append(asked, s)
+		if !slices.Contains(u.Commits, commit) {
+			u.Sources = append(u.Sources, repository)
+			u.Commits = append(u.Commits, commit)
+		}
+	}
+	if asked == nil {
+		return nil
+	}
+	for i, commit := range u.Commits {
+		u.Summary = append(u.Summary, fmt.Sprintf("%s, at %s", u.Sources[i], text.ShortCommit(commit)))
+	}
+	u.Summary = append(u.Summary, summaryOf(asked)...)
+	return &u
+}
+
+func summaryOf(steps []step) []string {
+	var labels []kind.Label
+	var runs, hidden []string
+	var coverage []Coverage
+	for _, s := range steps {
+		coverage = append(coverage, s.coverage...)
+		for _, item := range s.items {
+			labels = append(labels, item.Label())
+			for _, command := range kind.Runs(item) {
+				runs = append(runs, fmt.Sprintf("%s %s: %s", kind.Noun(item.Label().Kind, 1), item.Label().Name, strings.ReplaceAll(command, "\n", "\n    ")))
+			}
+		}
+		hidden = append(hidden, hiddenCharacters(s)...)
+	}
+	var lines []string
+	for _, group := range byKind(labels) {
+		lines = append(lines, fmt.Sprintf("  %d %s: %s", len(group.names), kind.Noun(group.kind, len(group.names)), text.Some(group.names)))
+	}
+	for _, section := range []struct {
+		title string
+		lines []string
+	}{{"It would run or call:", distinct(runs)}, {"It has characters that you cannot see:", hidden}, {"Not all of it works everywhere:", summarize(coverage)}} {
+		if len(section.lines) > 0 {
+			lines = append(lines, section.title)
+		}
+		for _, line := range section.lines {
+			lines = append(lines, "  "+line)
+		}
+	}
+	return lines
+}
+
+// hiddenCharacters names the texts that could say more to a model than they show to a person.
+func hiddenCharacters(s step) []string {
+	var found []string
+	seen := map[string]bool{}
+	for _, p := range s.pieces {
+		if p.Want == nil {
+			continue
+		}
+		content := p.Want.Text
+		if p.Want.Value != nil {
+			for n := range p.Want.Value.Descend() {
+				content += n.Text
+			}
+		}
+		if seen[content] {
+			continue // another host's copy
+		}
+		seen[content] = true
+		if codes, line := hiddenIn(strings.TrimPrefix(content, text.BOM)); codes != nil {
+			found = append(found, fmt.Sprintf("%s: %s", text.Position(p.Path(), line), text.Some(codes)))
+		}
+	}
+	return found
+}
+
+// hiddenIn returns the invisible and direction-changing characters of a text, and the line of the first.
+func hiddenIn(content string) (codes []string, line int) {
+	if !utf8.ValidString(content) || strings.Contains(content, "\x00") {
+		return nil, 0
+	}
+	const joiner, emojiStyle, textStyle = '\u200d', '\ufe0f', '\ufe0e'
+	previous := ' '
+	for offset, r := range content {
+		isPartOfEmoji := (r == joiner || r == emojiStyle || r == textStyle) && previous != r && !unicode.IsLetter(previous) && !unicode.IsSpace(previous)
+		isHidden := r > unicode.MaxASCII && unicode.In(r, unicode.Cf, unicode.Variation_Selector, unicode.Other_Default_Ignorable_Code_Point) || r == '\x1b'
+		if isHidden && !isPartOfEmoji {
+			if codes == nil {
+				line = strings.Count(content[:offset], "\n") + 1
+			}
+			codes = append(codes, fmt.Sprintf("%U", r))
+		}
+		previous = r
+	}
+	return codes, line
+}

@@ -1,0 +1,106 @@
+// Package contents reads what people already have: skills in any layout, Claude Code plugins and marketplaces, Agent Plugins,
+// and Claude Code's own files. Each gives neutral items, and nothing after this package knows the format.
+//
+// What it reads may be a stranger's. It runs nothing, and reaches nothing outside its Tree.
+package contents
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"petgen/internal/kind"
+	"petgen/internal/safepath"
+)
+
+// Package is a plugin, a repository's skills, or Claude Code's own files.
+type Package struct {
+	// Name is "" where nothing in the source gives one.
+	Name, Description string
+	Entries           []Entry
+	// Ignored names the parts that no item stands for.
+	Ignored []string
+
+	tree *Tree
+	root string
+	// hasManifest makes all below the root the package's own. Otherwise that may be any repository.
+	hasManifest bool
+	// isOwn marks files that stay where they are, and go on serving Claude Code.
+	isOwn  bool
+	taken  map[kind.Label]int
+	skills map[string]bool // by their folders
+	// linked has the files that skills take through links.
+	linked []string
+}
+
+// Entry is one item as its source has it. A skill's files are read only once it is chosen.
+type Entry struct {
+	kind.Label
+	// Path is its file or folder in the Tree.
+	Path        string
+	Description string
+	// Broken says why it cannot be installed anywhere.
+	Broken error
+
+	isMain bool
+	limits []string
+	text   string // of its Markdown
+	server kind.Server
+	hook   kind.Hook
+}
+
+// Command returns the line that a hook runs, or "".
+func (e Entry) Command() string { return e.hook.Command }
+
+// IsMain holds for a file of instructions such as CLAUDE.md, in which other tools may keep blocks of their own.
+func (e Entry) IsMain() bool { return e.isMain }
+
+// IsIn reports whether a text has all of the entry's.
+func (e Entry) IsIn(content string) bool { return strings.Contains(content, strings.TrimSpace(e.text)) }
+
+// add takes an entry, unless the same one is there already. Of two with one name, the second is broken.
+func (p *Package) add(e Entry) {
+	if p.taken == nil {
+		p.taken = map[kind.Label]int{}
+	}
+	if e.Broken == nil {
+		e.Broken = checkName(e.Name)
+	}
+	folded := kind.Label{Kind: e.Kind, Name: strings.ToLower(e.Name)}
+	i, isTaken := p.taken[folded]
+	switch {
+	case e.Broken != nil:
+	case !isTaken:
+		p.taken[folded] = len(p.Entries)
+	case p.Entries[i].Path == e.Path && p.Entries[i].Name == e.Name || e.text != "" && p.Entries[i].text == e.text && p.Entries[i].Name == e.Name:
+		return
+	default:
+		e.Broken = fmt.Errorf("%s has the same name as %s, or one that differs only by case", e.Path, p.Entries[i].Path)
+	}
+	p.Entries = append(p.Entries, e)
+}
+
+const maxName = 64
+
+// checkName refuses a name that could not be a file's on every platform.
+func checkName(name string) error {
+	switch {
+	case name == "" || safepath.Check(name) != nil || strings.Contains(name, "/"):
+		return errors.New("its name cannot be that of a file; letters, digits and - suit every agent")
+	case len(name) > 2*maxName:
+		return fmt.Errorf("its name is longer than %d characters", 2*maxName)
+	}
+	return safepath.CheckPortable(name)
+}
+
+// nameFor returns the name to install under. One that tries to be a path stays as it is, so that it is refused and shown.
+func nameFor(written string) string {
+	written = strings.TrimSpace(written)
+	isPlain := strings.Trim(written, "abcdefghijklmnopqrstuvwxyz0123456789_-") == "" && !strings.HasPrefix(written, "-")
+	isPath := strings.HasPrefix(written, "/") || slices.Contains(strings.FieldsFunc(written, func(r rune) bool { return r == '/' || r == '\\' }), "..")
+	if plain := kind.PlainName(written); !isPlain && !isPath && plain != "" {
+		return plain
+	}
+	return written
+}

@@ -1,0 +1,129 @@
+package contents
+
+import (
+	"cmp"
+	"errors"
+	"path"
+	"regexp"
+	"strconv"
+	"strings"
+	"sync"
+
+	"petgen/internal/kind"
+	"petgen/plan/jsonc"
+)
+
+// adapterPath is in each line that petgen wrote. Such a hook is never a source.
+const adapterPath = ".agents/hooks/run.cjs"
+
+func (p *Package) addHooksOf(at part) error {
+	m, err := p.objectOf(kind.OfHook, at)
+	if m == nil {
+		return err
+	}
+	events := m.Get("hooks")
+	if events == nil && !p.isOwn {
+		events = m.Node // a manifest may have the events themselves
+	}
+	if events == nil {
+		return nil
+	}
+	if events.Kind != jsonc.Object {
+		return m.errorAt(events, `"hooks" must be an object that has a list for each event`)
+	}
+	file := cmp.Or(at.path, path.Join(p.root, pluginFile))
+	for _, event := range events.Children {
+		if event.Kind != jsonc.Array && events == m.Node {
+			continue // such as a description
+		}
+		if event.Kind != jsonc.Array {
+			return m.errorAt(event, "expected a list here")
+		}
+		for _, group := range event.Children {
+			p.addGroup(m, file, event.Key, group)
+		}
+	}
+	return nil
+}
+
+func (p *Package) addGroup(m *manifest, file, event string, group *jsonc.Node) {
+	handlers := group.Get("hooks")
+	if !handlers.Is(jsonc.Array) {
+		handlers = jsonc.NewArray(group) // it has a handler's members, or is broken
+	}
+	for _, handler := range handlers.Children {
+		hook, err := hookOf(event, handler)
+		hook.Matcher = textOf(group.Get("matcher"))
+		if strings.Contains(hook.Command, adapterPath) {
+			continue
+		}
+		// The name must not change when other hooks come and go, so it goes by the script.
+		base := strings.Trim(kind.PlainName(words(hook.Event))+"-"+scriptIn(hook.Command), "-")
+		e := Entry{Label: kind.Label{Kind: kind.OfHook, Name: base}, Path: file, Description: hook.Command, Broken: m.failAt(handler, err), hook: hook}
+		for n := 2; p.has(e.Label); n++ {
+			e.Name = base + "-" + strconv.Itoa(n)
+		}
+		p.add(e)
+	}
+}
+
+func (p *Package) has(label kind.Label) bool {
+	_, isTaken := p.taken[label]
+	return isTaken
+}
+
+var (
+	scriptFile = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`([\w-]{1,40})\.(?:sh|bash|py|[cm]?js|ts|cmd|ps1|rb)\b`)
+	})
+	capital   = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[A-Z]`) })
+	eventName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[A-Z][A-Za-z]{1,40}$`) })
+)
+
+// words parts a name such as SessionEnd.
+func words(name string) string { return capital().ReplaceAllString(name, " $0") }
+
+func scriptIn(command string) string {
+	if found := scriptFile().FindAllStringSubmatch(command, -1); found != nil {
+		return kind.PlainName(found[len(found)-1][1])
+	}
+	return ""
+}
+
+func hookOf(event string, handler *jsonc.Node) (kind.Hook, error) {
+	hook := kind.Hook{Event: kind.EventOf(event)}
+	switch sort := textOf(handler.Get("type")); {
+	case !eventName().MatchString(event):
+		return hook, errors.New("its event is none of Claude Code's")
+	case handler.Kind != jsonc.Object:
+		return hook, errors.New("a hook must be an object")
+	case sort != "" && sort != "command":
+		hook.Extras = handler.Respelled().Children
+		return hook, nil
+	case strings.TrimSpace(textOf(handler.Get("command"))) == "":
+		return hook, errors.New("it has no command")
+	}
+	hook.Command = textOf(handler.Get("command"))
+	if args := handler.Get("args"); args.Is(jsonc.Array) {
+		hook.Command = quoted(hook.Command)
+		for _, arg := range args.Children {
+			hook.Command += " " + quoted(arg.Text)
+		}
+	}
+	for _, member := range handler.Respelled().Children {
+		switch member.Key {
+		case "type", "command", "args":
+		case "timeout":
+			const day = 24 * 60 * 60
+			if seconds, err := strconv.ParseFloat(member.Text, 64); err == nil && seconds > 0 {
+				hook.Timeout = min(seconds, day)
+			}
+		default:
+			hook.Extras = append(hook.Extras, member)
+		}
+	}
+	return hook, nil
+}
+
+// quoted returns one word of a line for bash. The adapter fills in a plugin's folders inside single quotes too.
+func quoted(word string) string { return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'" }

@@ -1,0 +1,201 @@
+package contents
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+
+	"petgen/internal/frontmatter"
+	"petgen/internal/kind"
+)
+
+// Setting is what the items of a package depend on, beyond its source.
+type Setting struct {
+	// Name is the one that the package is installed under.
+	Name string
+	// Renamed has the items whose own names are taken.
+	Renamed map[kind.Label]bool
+	// Shared is how a text names the folder .agents: from the project's root or, globally, in full.
+	Shared string
+	// Top goes before a path of the Tree, to name one of Claude Code's own files as a piece's path would.
+	Top string
+}
+
+// NameOf returns the name that an item is installed under.
+func (s Setting) NameOf(label kind.Label) string {
+	if s.Renamed[label] || label.Kind == kind.OfHook {
+		return s.Name + "-" + label.Name
+	}
+	return label.Name
+}
+
+// Want tells a source that is fetched on demand which files some entries need, so that they come in one request.
+func (p *Package) Want(chosen []Entry) {
+	for _, e := range chosen {
+		switch {
+		case e.Broken != nil:
+		case strings.Contains(e.text+e.hook.Command, rootVariable) || e.Kind == kind.OfServer && e.server.NeedsPackage():
+			p.tree.want(p.root)
+		case e.Kind == kind.OfSkill:
+			if physical, _, err := p.tree.resolve(e.Path); err == nil {
+				p.tree.want(physical)
+			}
+		}
+	}
+}
+
+// Items returns the chosen entries as items, in their order, and then the package's own files if any of them needs those.
+// The error is of a limit, or of the source as a whole.
+func (p *Package) Items(chosen []Entry, s Setting) ([]kind.Item, error) {
+	w := &rewriter{Package: p, Setting: s, chosen: chosen}
+	var mainFiles []string
+	for _, e := range p.Entries {
+		if e.isMain {
+			mainFiles = append(mainFiles, s.Top+e.Path)
+		}
+	}
+	var items []kind.Item
+	for _, e := range chosen {
+		item, err := w.item(e)
+		if err != nil {
+			return nil, cmp.Or(p.tree.failure, err)
+		}
+		carried := kind.Carried{Item: item, Limits: e.limits, Untouchable: mainFiles}
+		if p.isOwn {
+			carried.Original = s.Top + e.Path
+		}
+		items = append(items, carried)
+	}
+	files, err := w.ownFiles()
+	if files != nil {
+		items = append(items, files)
+	}
+	return items, cmp.Or(p.tree.failure, err)
+}
+
+// Inputs returns the paths in the Tree, without links, of all that some items were made from and that must stay as it is.
+func (p *Package) Inputs(chosen []Entry, items []kind.Item) []string {
+	inputs := []string{}
+	for _, e := range chosen {
+		if physical, _, err := p.tree.resolve(e.Path); err == nil && !e.isMain {
+			inputs = append(inputs, physical)
+		}
+	}
+	for _, item := range items {
+		if files, are := item.(kind.PackageFiles); are && files.Files != nil && p.hasManifest {
+			inputs = append(inputs, p.root)
+		}
+	}
+	return append(inputs, p.linked...)
+}
+
+func (w *rewriter) item(e Entry) (kind.Item, error) {
+	if e.Broken != nil {
+		return kind.Broken{Of: e.Label, Reason: e.Broken}, nil
+	}
+	name := w.NameOf(e.Label)
+	switch e.Kind {
+	case kind.OfSkill:
+		return w.skill(e)
+	case kind.OfCommand:
+		return kind.Command{Name: name, Text: w.markdown(e.text)}, nil
+	case kind.OfSubagent:
+		return kind.Subagent{Name: name, Text: w.markdown(e.text)}, nil
+	case kind.OfInstructions:
+		return kind.Instructions{Name: name, Text: e.text}, nil
+	case kind.OfServer:
+		return w.server(e), nil
+	}
+	hook := e.hook
+	hook.Name = name
+	if !w.isOwn {
+		hook.Package = w.Setting.Name
+		hook.Matcher = w.toolNames(hook.Matcher)
+		w.needsRoot = w.needsRoot || strings.Contains(hook.Command, rootVariable)
+		w.needsData = true
+	}
+	return hook, nil
+}
+
+func (w *rewriter) server(e Entry) kind.Server {
+	server := e.server
+	server.Name = w.NameOf(e.Label)
+	server.Package = w.Setting.Name
+	w.needsRoot = w.needsRoot || server.NeedsPackage()
+	w.needsData = w.needsData || server.NeedsPackage()
+	return server
+}
+
+func (w *rewriter) skill(e Entry) (kind.Item, error) {
+	c := &copying{Tree: w.tree, budget: &w.budget}
+	if e.Path == w.root {
+		c.excludes = w.isNoPart
+	}
+	if err := c.copyOf(e.Path, e.Path, nil); err != nil {
+		return nil, err
+	}
+	for _, f := range c.copies {
+		if physical, _, _ := w.tree.resolve(path.Join(e.Path, f.Path)); physical != path.Join(e.Path, f.Path) { // it was just read
+			w.Package.linked = append(w.Package.linked, physical)
+		}
+	}
+	skill := kind.Skill{Name: w.NameOf(e.Label), Files: c.copies, LeftOut: c.leftOut}
+	for i, f := range skill.Files {
+		if w.isOwn || !isMarkdown(f.Path) {
+			continue
+		}
+		f.Content = w.markdown(w.linksOut(e, f))
+		if doc := frontmatter.Parse(f.Content); f.Path == kind.SkillFile && doc.Has("name") && doc.Text("name") != skill.Name {
+			f.Content = doc.WithText("name", skill.Name).String()
+		}
+		skill.Files[i] = f
+	}
+	if !slices.ContainsFunc(skill.Files, func(f kind.File) bool { return f.Path == kind.SkillFile }) {
+		return kind.Broken{Of: e.Label, Reason: errNoSkillFile}, nil
+	}
+	return skill, nil
+}
+
+func isMarkdown(name string) bool { return strings.EqualFold(path.Ext(name), ".md") }
+
+// isNoPart holds for what lies in a plugin's folder for those who work on it. Some of it would speak to an agent that came by.
+func (p *Package) isNoPart(name string) bool {
+	base := path.Base(name)
+	isInstructions := slices.Contains([]string{"CLAUDE.md", "CLAUDE.local.md", "AGENTS.md", "AGENTS.override.md", "GEMINI.md"}, base)
+	isForAgents := slices.Contains([]string{".claude", ".agents", ".cursor", ".github", "petgen.jsonc", "petgen.lock"}, base)
+	return isInstructions || isForAgents || base == "node_modules" || strings.HasPrefix(base, ".git") || kind.IsClutter(base)
+}
+
+// ownFiles returns the plugin's files that its items need, or nil.
+func (w *rewriter) ownFiles() (kind.Item, error) {
+	needed := w.mentioned
+	if w.needsRoot || w.hasManifest && needed != nil {
+		needed = []string{w.root}
+	}
+	if w.isOwn || needed == nil && !w.needsData {
+		return nil, nil
+	}
+	slices.Sort(needed)
+	w.tree.want(needed...)
+	c := &copying{Tree: w.tree, budget: &w.budget, excludes: func(name string) bool {
+		return name != w.root && slices.ContainsFunc(strings.Split(strings.TrimPrefix(name, w.root+"/"), "/"), w.isNoPart)
+	}}
+	if w.needsRoot {
+		w.budget = budget{} // the skills are among these files
+	}
+	for i, name := range needed {
+		if slices.ContainsFunc(needed[:i], func(earlier string) bool { return isAtOrBelow(name, earlier) }) {
+			continue
+		}
+		if err := c.copyOf(name, w.root, nil); err != nil {
+			return nil, err
+		}
+	}
+	for i, f := range c.copies {
+		if isMarkdown(f.Path) {
+			c.copies[i].Content = w.markdown(f.Content)
+		}
+	}
+	return kind.PackageFiles{Name: w.Setting.Name, Files: c.copies, LeftOut: c.leftOut, HasData: w.needsData}, nil
+}

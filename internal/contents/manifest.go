@@ -1,0 +1,86 @@
+package contents
+
+import (
+	"errors"
+	"path"
+	"strings"
+
+	"petgen/internal/text"
+	"petgen/plan/jsonc"
+)
+
+// manifest is an object of a JSON file.
+type manifest struct {
+	*jsonc.Node
+	doc  *jsonc.Doc
+	file string
+}
+
+// maxManifest bounds the tree that parsing builds.
+const maxManifest = 4 << 20
+
+// manifest reads a file that must hold an object. It returns nil for one that is absent or empty.
+func (t *Tree) manifest(name string) (*manifest, error) {
+	if !t.has(name) {
+		return nil, nil
+	}
+	content, err := t.readText(name)
+	if len(content) > maxManifest {
+		err = errors.New("it is larger than the limit of 4 MiB for a manifest")
+	}
+	if err != nil {
+		return nil, text.InFile(t.shown(name), err)
+	}
+	doc, err := jsonc.Dialect{}.Parse(content)
+	if err != nil {
+		return nil, text.InFile(t.shown(name), err)
+	}
+	m := &manifest{Node: doc.Root, doc: doc, file: t.shown(name)}
+	switch {
+	case doc.Blank:
+		return nil, nil
+	case m.Kind != jsonc.Object:
+		return nil, m.errorAt(m.Node, "expected an object here")
+	}
+	return m, nil
+}
+
+func (m *manifest) errorAt(n *jsonc.Node, cause string) error {
+	return text.InFile(m.file, m.doc.ErrorAt(n, cause))
+}
+
+// failAt gives an error a place, and passes nil on.
+func (m *manifest) failAt(n *jsonc.Node, err error) error {
+	if err == nil {
+		return nil
+	}
+	return m.errorAt(n, err.Error())
+}
+
+// get and text do for a manifest that is nil too.
+func (m *manifest) get(key string) *jsonc.Node {
+	if m == nil {
+		return nil
+	}
+	return m.Get(key)
+}
+
+func (m *manifest) text(key string) string { return textOf(m.get(key)) }
+
+func textOf(n *jsonc.Node) string {
+	if !n.Is(jsonc.String) {
+		return ""
+	}
+	return n.Text
+}
+
+var errOutside = errors.New("this path leaves the plugin")
+
+// inside returns a manifest's path as the tree has it.
+func inside(root, written string) (string, error) {
+	cleaned := path.Clean(written)
+	if path.IsAbs(cleaned) || cleaned == ".." || strings.HasPrefix(cleaned, "../") || strings.ContainsAny(cleaned, `\:`) {
+		return "", errOutside
+	}
+	return path.Join(root, cleaned), nil
+}

@@ -1,0 +1,114 @@
+package contents
+
+import (
+	"cmp"
+	"errors"
+	"path"
+	"slices"
+	"strings"
+
+	"petgen/internal/frontmatter"
+	"petgen/internal/kind"
+)
+
+// This file reads the kinds that are one Markdown file each: commands, subagents and rules.
+
+// maxDepth bounds the search below a folder of such files, which a link can make endless.
+const maxDepth = 6
+
+// notItems are the files that people keep beside their items.
+var notItems = []string{"readme.md", "agents.md", "claude.md", "gemini.md", "license.md", "changelog.md"}
+
+// markdownAt returns the Markdown files at or below a path.
+func (p *Package) markdownAt(name string, above []string) []string {
+	physical, mode, err := p.tree.resolve(name)
+	if err != nil || !mode.IsDir() {
+		if strings.EqualFold(path.Ext(name), ".md") {
+			return []string{name}
+		}
+		return nil
+	}
+	var files []string
+	if len(above) > maxDepth || slices.Contains(above, physical) {
+		return nil
+	}
+	for _, inner := range p.tree.list(name) {
+		if len(files) < maxFiles && !strings.HasPrefix(path.Base(inner), ".") {
+			files = append(files, p.markdownAt(inner, append(slices.Clone(above), physical))...)
+		}
+	}
+	return files
+}
+
+// addMarkdown takes each file at or below a part. One in a subfolder is named by both, as a-b for a/b.md.
+func (p *Package) addMarkdown(of string, at part, adjust func(e *Entry, doc frontmatter.Document)) error {
+	if ok, err := p.isReadable(of, at); !ok {
+		return err
+	}
+	files := p.markdownAt(at.path, nil)
+	p.tree.want(files...)
+	for _, file := range files {
+		content, err := p.tree.readText(file)
+		doc := frontmatter.Parse(content)
+		// Claude Code does load a README among the user's own commands and rules.
+		if isAside := !p.isOwn || of == kind.OfSubagent; isAside && slices.Contains(notItems, strings.ToLower(path.Base(file))) && doc.Keys() == nil {
+			continue
+		}
+		if err == nil && strings.TrimSpace(content) == "" {
+			err = errors.New("its file is empty")
+		}
+		name := strings.TrimPrefix(file, at.path+"/")
+		if file == at.path {
+			name = path.Base(file)
+		}
+		name = strings.ReplaceAll(strings.TrimSuffix(name, path.Ext(name)), "/", "-")
+		e := Entry{Label: kind.Label{Kind: of, Name: nameFor(name)}, Path: file, Description: doc.Text("description"), Broken: err, text: content}
+		if adjust != nil && err == nil {
+			adjust(&e, doc)
+		}
+		p.add(e)
+	}
+	return nil
+}
+
+func (p *Package) addCommands(at part) error {
+	if at.path != "" {
+		return p.addMarkdown(kind.OfCommand, at, nil)
+	}
+	// A manifest may also give each command a name, with its file or its text.
+	for _, member := range at.Children {
+		if content := textOf(member.Get("content")); content != "" {
+			p.add(Entry{Label: kind.Label{Kind: kind.OfCommand, Name: nameFor(member.Key)}, Path: path.Join(p.root, pluginFile), text: content})
+			continue
+		}
+		file, err := inside(p.root, cmp.Or(textOf(member.Get("source")), "/"))
+		if err != nil {
+			return at.errorAt(member, `a command must have its "content", or a "source" inside the plugin`)
+		}
+		rename := func(e *Entry, _ frontmatter.Document) { e.Name = nameFor(member.Key) }
+		if err := p.addMarkdown(kind.OfCommand, part{at.manifest, file}, rename); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// ownOnlyFields are those that Claude Code ignores in a plugin's subagent. In .claude/agents they would give it more rights.
+var ownOnlyFields = []string{"permissionMode", "hooks", "mcpServers"}
+
+func (p *Package) addSubagents(at part) error {
+	return p.addMarkdown(kind.OfSubagent, at, func(e *Entry, doc frontmatter.Document) {
+		e.Name = nameFor(cmp.Or(strings.TrimSpace(doc.Text("name")), e.Name))
+		hasOwnOnly := slices.ContainsFunc(ownOnlyFields, doc.Has)
+		switch {
+		case p.isOwn && (!doc.Has("name") || !doc.Has("description")):
+			e.Broken = errors.New("Claude Code does not load it either, since its front matter lacks a name or a description") //nolint:staticcheck // It is a name.
+		case !p.hasManifest && !p.isOwn && doc.Keys() == nil:
+			e.Broken = errors.New("it has no front matter, and so is no subagent")
+		case p.isOwn && hasOwnOnly:
+			e.limits = append(e.limits, "its hooks, servers and permission mode are for Claude Code alone")
+		case hasOwnOnly:
+			e.text = doc.Without(ownOnlyFields...).String()
+		}
+	})
+}

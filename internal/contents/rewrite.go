@@ -1,0 +1,136 @@
+package contents
+
+import (
+	"errors"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"petgen/internal/kind"
+)
+
+// A plugin's Markdown counts on being run as a plugin. This file makes it say where things are once they are installed.
+
+const rootVariable = "CLAUDE_PLUGIN_ROOT"
+
+var errNoSkillFile = errors.New("its " + kind.SkillFile + " cannot be copied")
+
+// rewriter makes the items of one package, and notes what they need of it.
+type rewriter struct {
+	*Package
+	Setting
+	chosen []Entry
+	budget budget
+
+	needsRoot, needsData bool
+	mentioned            []string // the paths outside a skill that its text leads to
+}
+
+var (
+	folderVariable = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`\$\{CLAUDE_(PLUGIN_ROOT|PLUGIN_DATA|PROJECT_DIR)\}|\$CLAUDE_PLUGIN_(ROOT|DATA)\b`)
+	})
+	pathUpwards = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)(^|[^\w./}-])((?:\.\./)+[\w@./-]*[\w/])`) })
+)
+
+func (w *rewriter) markdown(content string) string {
+	if w.isOwn {
+		return content
+	}
+	if strings.Contains(content, "CLAUDE_P") {
+		content = folderVariable().ReplaceAllStringFunc(content, func(variable string) string {
+			switch {
+			case strings.Contains(variable, "ROOT"):
+				w.needsRoot = true
+				return w.Shared + "/" + kind.RootOf(w.Setting.Name)
+			case strings.Contains(variable, "DATA"):
+				w.needsData = true
+				return w.Shared + "/" + kind.DataOf(w.Setting.Name)
+			}
+			return "."
+		})
+	}
+	return w.itemNames(w.toolNames(content))
+}
+
+// toolNames respells the tools of the plugin's servers, which Claude Code names after the plugin too.
+func (w *rewriter) toolNames(content string) string {
+	if !strings.Contains(content, "mcp__plugin_") {
+		return content
+	}
+	for _, e := range w.Entries {
+		if e.Kind == kind.OfServer {
+			content = strings.ReplaceAll(content, "mcp__plugin_"+w.Package.Name+"_"+e.Name+"__", "mcp__"+w.NameOf(e.Label)+"__")
+		}
+	}
+	return content
+}
+
+func isNameByte(b byte) bool {
+	return b == '-' || b == '_' || b >= '0' && b <= '9' || b >= 'a' && b <= 'z' || b >= 'A' && b <= 'Z'
+}
+
+// itemNames turns each PLUGIN:NAME into the name that the item is installed under.
+func (w *rewriter) itemNames(content string) string {
+	prefix := w.Package.Name + ":"
+	if w.Package.Name == "" || !strings.Contains(content, prefix) {
+		return content
+	}
+	var rewritten strings.Builder
+	for {
+		before, after, found := strings.Cut(content, prefix)
+		rewritten.WriteString(before)
+		if !found {
+			return rewritten.String()
+		}
+		length := 0
+		for length < len(after) && (isNameByte(after[length]) || after[length] == ':') {
+			length++
+		}
+		written := strings.TrimRight(after[:length], ":")
+		i := slices.IndexFunc(w.Entries, func(e Entry) bool {
+			isCalledByName := e.Kind != kind.OfHook && e.Kind != kind.OfServer
+			return isCalledByName && (e.Name == strings.ReplaceAll(written, ":", "-") || e.Kind == kind.OfSkill && path.Base(e.Path) == written)
+		})
+		if i < 0 || before != "" && isNameByte(before[len(before)-1]) {
+			rewritten.WriteString(prefix)
+			content = after
+			continue
+		}
+		rewritten.WriteString(w.NameOf(w.Entries[i].Label))
+		content = after[len(written):]
+	}
+}
+
+// linksOut returns one of a skill's files with each path that leaves the skill led to where that file is installed.
+func (w *rewriter) linksOut(skill Entry, f kind.File) string {
+	if !strings.Contains(f.Content, "../") {
+		return f.Content
+	}
+	up := strings.Repeat("../", strings.Count(f.Path, "/")+1)
+	return pathUpwards().ReplaceAllStringFunc(f.Content, func(found string) string {
+		parts := pathUpwards().FindStringSubmatch(found)
+		target := path.Join(skill.Path, path.Dir(f.Path), parts[2])
+		isUp := isAtOrBelow(skill.Path, target)
+		if isUp || strings.HasPrefix(target, "../") || isAtOrBelow(target, skill.Path) || !isAtOrBelow(target, w.root) || !w.tree.has(target) {
+			return found
+		}
+		slash := parts[2][len(strings.TrimSuffix(parts[2], "/")):]
+		for _, other := range w.chosen {
+			if other.Kind == kind.OfSkill && other.Broken == nil && isAtOrBelow(target, other.Path) {
+				return parts[1] + up + w.NameOf(other.Label) + strings.TrimPrefix(target, other.Path) + slash
+			}
+		}
+		if slices.ContainsFunc(strings.Split(strings.TrimPrefix(target, w.root+"/"), "/"), w.isNoPart) {
+			return found
+		}
+		w.mentioned = append(w.mentioned, target)
+		shared := w.Shared
+		if !path.IsAbs(shared) && !strings.Contains(shared, ":") {
+			shared = up + "../../" + shared // every agent keeps a project's skills two folders down
+		}
+		return parts[1] + path.Join(shared, kind.RootOf(w.Setting.Name), strings.TrimPrefix(target, w.root+"/")) + slash
+	})
+}
