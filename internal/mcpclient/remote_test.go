@@ -115,3 +115,10 @@ func TestARemoteThatSpeaksOnlyANewerRevision(t *testing.T) {
 		expect(t, Remote{URL: serve(t, only(c.revision, stateless)), Limit: time.Minute}, c.tools, c.err)
 	}
 }
+
+func TestAServerOfTheSDKThatIsLimitedToTheNewestRevision(t *testing.T) {
+	server := mcp.NewServer(&mcp.Implementation{Name: "s"}, &mcp.ServerOptions{SupportedProtocolVersions: []string{newestProtocol}})
+	server.AddTool(&mcp.Tool{Name: "search", InputSchema: map[string]string{"type": "object"}}, nil)
+	handler := mcp.NewStreamableHTTPHandler(func(*http.Request) *mcp.Server { return server }, &mcp.StreamableHTTPOptions{Stateless: true})
+	expect(t, Remote{URL: serve(t, handler.ServeHTTP), Limit: time.Minute}, "search", "")
+}
