@@ -94,10 +94,10 @@ func (u *Unit) compare(p Piece, o occupant, suits bool) (Status, string) {
 	case misplaced != "":
 		return NeedsUpdate, misplaced
 	case p.ByKey:
-	case p.Want == nil:
-		return Installed, "as it was written; not compared with its template"
 	case p.cannotRun(o):
 		return NeedsUpdate, CannotRun
+	case p.Want == nil:
+		return Installed, "as it was written; not compared with its template"
 	case !p.isCurrent(o):
 		return NeedsUpdate, "differs from what would be generated"
 	case p.Executable && !o.file.now.Executable:
@@ -113,10 +113,11 @@ const CannotRun = "has CRLF line ends, with which it cannot run; a .gitattribute
 
 // cannotRun holds for a hook's script that a shell reads, or that starts by its first line.
 func (p Piece) cannotRun(o occupant) bool {
-	if p.Kind != WholeFile || p.Site.Role != "hook" && p.Site.Role != "package" || strings.Contains(p.Want.Text, "\r\n") {
+	if p.Kind != WholeFile || p.Site.Role != "hook" && p.Site.Role != "package" || p.Want != nil && strings.Contains(p.Want.Text, "\r\n") {
 		return false
 	}
-	isScript := p.Executable && strings.HasPrefix(p.Want.Text, "#!") || strings.HasSuffix(p.File, ".sh") || strings.HasSuffix(p.File, ".bash")
+	startsByItself := (p.Executable || p.Want == nil && o.file.now.Executable) && strings.HasPrefix(o.file.now.Text, "#!")
+	isScript := startsByItself || strings.HasSuffix(p.File, ".sh") || strings.HasSuffix(p.File, ".bash")
 	return isScript && strings.Contains(o.file.now.Text, "\r\n")
 }
 
