@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"petgen/internal/text"
@@ -27,6 +28,28 @@ func (x HostExam) checkInstructions(u Installed, pieces []plan.Piece) []Check {
 		return checks
 	}
 	return append(checks, x.checkTwin(u, pieces[0].Name)...)
+}
+
+// checkCopies looks for other hosts' copies of a rule that this one reads too. It is for a unit whose source is not at hand to tell.
+func (x HostExam) checkCopies(u Installed, pieces []plan.Piece) []Check {
+	files := slices.DeleteFunc(slices.Clone(u.Pieces), func(p plan.Piece) bool { return p.Name != pieces[0].Name || p.InConfig() })
+	isScoped := slices.ContainsFunc(files, func(p plan.Piece) bool { return strings.HasPrefix(p.Path(), ".agents/") }) // so others have just a line
+	if u.Global || isScoped {
+		return nil
+	}
+	var checks []Check
+	for _, other := range files {
+		isSentAsOwn := slices.ContainsFunc(pieces, func(own plan.Piece) bool {
+			return !own.InConfig() && (own.Path() == other.Path() || x.start.Forms().Rules.MergesEqual && x.start.Text(own.Path()) == x.start.Text(other.Path()))
+		})
+		if !isSentAsOwn && x.start.AlsoReads(other.Path()) {
+			checks = append(checks, Check{
+				Verdict: Warn, Message: fmt.Sprintf("loaded twice: %s also reads the copy in %s", x.start.Title, other.Path()),
+				Fix: "it only costs tokens; to spare them, keep the unit for one of the two hosts",
+			})
+		}
+	}
+	return checks
 }
 
 func (x HostExam) checkHidden(file string) []Check {

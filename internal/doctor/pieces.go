@@ -92,6 +92,7 @@ func (x HostExam) checkEntry(ctx context.Context, u Installed, at Check, probe b
 		checked = "it is there, and is neither hidden, cut off nor loaded twice"
 		if !isKnown {
 			checked = "it is there, and is neither hidden nor cut off"
+			doubts = x.checkCopies(u, pieces)
 		}
 		doubts = append(doubts, x.checkInstructions(u, pieces)...)
 	case kind.OfSkill, kind.OfCommand, kind.OfSubagent:
