@@ -11,9 +11,6 @@ import (
 // These checks hold a program to what the install said of the kit, whatever carried it.
 // A limit that was admitted must be real too, so that none outlives its cause.
 
-// The files that a day's work tries to create, in this order.
-var editedFiles = []string{"locked.txt", "generated.txt", "free.txt"}
-
 // workday is one conversation that meets every part of the kit but its command.
 type workday struct {
 	*sandbox
@@ -21,17 +18,19 @@ type workday struct {
 	said coverage
 }
 
-// work has the model create editedFiles, read a file with a scoped rule, call the subagent of this name, and stop.
+// work has the model read and change the files that the kit looks out for, call the subagent of this name, and stop.
 func (s *sandbox) work(said coverage, name string) workday {
 	s.t.Helper()
-	s.writeProject("src/a.ts", "export {}\n")
+	s.writeProject(lockedFile, "old\n")
 	s.acceptSubagent(name)
 	tools := s.toolbox()
-	var calls []toolCall
-	for _, file := range editedFiles {
-		calls = append(calls, tools.create.on(filepath.Join(s.project, file)))
+	calls := []toolCall{
+		tools.read.on(s.inProject(lockedFile)),
+		tools.edit.on(s.inProject(lockedFile)),
+		tools.create.on(s.inProject(generatedFile)),
+		tools.create.on(s.inProject(freeFile)),
+		tools.delegate.on(name),
 	}
-	calls = append(calls, tools.read.on(filepath.Join(s.project, "src", "a.ts")), tools.delegate.on(name))
 	return workday{s, s.editing().runWithHooks(script{calls: calls, subagent: &subagent{kitReviewer, tools.finish}}), said}
 }
 
@@ -123,32 +122,45 @@ func (w workday) expectHooks() {
 
 func (w workday) expectEdits() {
 	w.t.Helper()
-	for i, reason := range []string{exitReason, jsonReason} {
-		if result := w.last().results[i]; w.ran(editedFiles[i]) || !strings.Contains(result, reason) {
-			w.t.Errorf("%s was created: %v; the model was told %s", editedFiles[i], w.ran(editedFiles[i]), result)
-		}
+	results := w.last().results
+	locked, generated, free := w.inProject(lockedFile), w.inProject(generatedFile), w.inProject(freeFile)
+	if w.contents(locked) != "old\n" || !strings.Contains(results[1], exitReason) {
+		w.t.Errorf("the locked file holds %q; the model was told %s", w.contents(locked), results[1])
 	}
-	if !w.ran("free.txt") {
-		w.t.Errorf("free.txt was not created; the model was told %s", w.last().results[2])
+	if exists(generated) || !strings.Contains(results[2], jsonReason) {
+		w.t.Errorf("the generated file was created: %v; the model was told %s", exists(generated), results[2])
+	}
+	if !exists(free) {
+		w.t.Errorf("the free file was not created; the model was told %s", results[3])
 	}
 	w.expectOnce(guardContext, w.admits(w.said, "hook", "context that it adds does not reach the model"))
 	w.expectOnce(editContext, false)
+	if !w.sent(lintReason) {
+		w.t.Error("the complaint after an edit did not reach the model")
+	}
 
-	// Some programs skip the other guard after a denial, so each is held only to its own file and the free one.
-	for name, files := range map[string][]string{"lock": {"locked.txt", "free.txt"}, "deny": {"generated.txt", "free.txt"}, "format": {"free.txt"}} {
-		runs := map[string]int{}
-		for _, input := range w.hookInputs(name) {
-			file := strings.TrimPrefix(input.ToolInput.File, w.project+"/")
-			runs[file]++
-			if runs[file] > 1 || !slices.Contains(editedFiles, file) || input.Tool != "Write" || input.ToolInput.Content != "new\n" {
-				w.t.Errorf("run %d of the script %s on this file got %+v", runs[file], name, input)
-			}
-		}
-		if slices.ContainsFunc(files, func(file string) bool { return runs[file] == 0 }) || name == "format" && len(runs) > 1 {
-			w.t.Errorf("the script %s ran for %v, want %q", name, runs, files)
-		}
+	onLocked := hookInput{Event: "PreToolUse", Tool: "Edit", Change: change{File: locked, Old: "old", New: "new"}}
+	onGenerated := hookInput{Event: "PreToolUse", Tool: "Write", Change: change{File: generated, Content: "new\n"}}
+	onFree := hookInput{Event: "PreToolUse", Tool: "Write", Change: change{File: free, Content: "new\n"}}
+	afterFree := hookInput{Event: "PostToolUse", Tool: "Write", Change: onFree.Change}
+	// Some programs do not ask a second guard about a call that the first has denied.
+	all := []hookInput{onLocked, onGenerated, onFree}
+	w.expectInputs("lock", all, []hookInput{onLocked, onFree})
+	w.expectInputs("deny", all, []hookInput{onGenerated, onFree})
+	w.expectInputs("format", []hookInput{afterFree})
+	w.expectInputs("lint", []hookInput{afterFree})
+}
+
+// expectInputs wants a script to have got one of these series.
+func (s *sandbox) expectInputs(name string, allowed ...[]hookInput) {
+	s.t.Helper()
+	got := s.hookInputs(name)
+	if !slices.ContainsFunc(allowed, func(want []hookInput) bool { return slices.Equal(got, want) }) {
+		s.t.Errorf("the script %s got\n%+v, want\n%+v", name, got, allowed[0])
 	}
 }
+
+func (s *sandbox) inProject(rel string) string { return filepath.Join(s.project, rel) }
 
 func (s *sandbox) expectRuns(name, event string, want int) []hookInput {
 	s.t.Helper()

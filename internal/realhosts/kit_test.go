@@ -27,10 +27,18 @@ const (
 	jsonReason      = "That file is generated."
 	guardContext    = "That file has no owner."
 	editContext     = "The formatter has run."
+	lintReason      = "Line 1 is too short."
 	stopReason      = "The tests have not run yet."
 )
 
 const kitSubagent = "reviewer"
+
+// The files that the kit's scripts look out for. The first also has the scoped rule.
+const (
+	lockedFile    = "src/locked.ts"
+	generatedFile = "generated.txt"
+	freeFile      = "free.txt"
+)
 
 var kitFiles = map[string]string{
 	"rules/birds.md": kitRule + "\n",
@@ -60,11 +68,12 @@ func printSpecific(event, members string) string {
 var kitHooks = []kitHook{
 	{"greet", "SessionStart", "startup|resume", `echo "` + startContext + `"`},
 	{"screen", "UserPromptSubmit", "", `case $input in *hunter2*) echo "` + promptReason + `" >&2; exit 2;; esac; echo "` + promptContext + `"`},
-	{"lock", "PreToolUse", "Edit|Write", onFile("locked.txt", `echo "`+exitReason+`" >&2; exit 2`)},
+	{"lock", "PreToolUse", "Edit|Write", onFile(lockedFile, `echo "`+exitReason+`" >&2; exit 2`)},
 	{"deny", "PreToolUse", "Edit|Write",
-		onFile("generated.txt", printSpecific("PreToolUse", `"permissionDecision":"deny","permissionDecisionReason":"`+jsonReason+`"`)) + "\n" +
-			onFile("free.txt", printSpecific("PreToolUse", `"additionalContext":"`+guardContext+`"`))},
-	{"format", "PostToolUse", "Edit|Write", onFile("free.txt", printSpecific("PostToolUse", `"additionalContext":"`+editContext+`"`))},
+		onFile(generatedFile, printSpecific("PreToolUse", `"permissionDecision":"deny","permissionDecisionReason":"`+jsonReason+`"`)) + "\n" +
+			onFile(freeFile, printSpecific("PreToolUse", `"additionalContext":"`+guardContext+`"`))},
+	{"format", "PostToolUse", "Edit|Write", onFile(freeFile, printSpecific("PostToolUse", `"additionalContext":"`+editContext+`"`))},
+	{"lint", "PostToolUse", "Write", `echo "` + lintReason + `" >&2; exit 2`},
 	{"insist", "Stop", "", `case $input in *'"stop_hook_active":true'*) exit 0;; esac; echo '{"decision":"block","reason":"` + stopReason + `"}'`},
 }
 
@@ -86,11 +95,15 @@ type hookInput struct {
 	Event     string `json:"hook_event_name"`
 	Prompt    string `json:"prompt"`
 	Tool      string `json:"tool_name"`
-	ToolInput struct {
-		File    string `json:"file_path"`
-		Content string `json:"content"`
-	} `json:"tool_input"`
-	Continued bool `json:"stop_hook_active"`
+	Change    change `json:"tool_input"`
+	Continued bool   `json:"stop_hook_active"`
+}
+
+type change struct {
+	File    string `json:"file_path"`
+	Content string `json:"content"`
+	Old     string `json:"old_string"`
+	New     string `json:"new_string"`
 }
 
 // hookInputs returns the input of each run of a script since the last call.

@@ -13,10 +13,11 @@ import (
 type toolbox struct {
 	flags []string // what the program needs to offer and allow these calls
 
-	create   toolCall // with %s for the path
-	read     toolCall // with %s for the path
-	delegate toolCall // with %s for the subagent's name
-	finish   []toolCall
+	create   toolCall   // with %s for the path
+	edit     toolCall   // with %s for the path; turns "old" into "new"
+	read     toolCall   // with %s for the path
+	delegate toolCall   // with %s for the subagent's name
+	finish   []toolCall // what a subagent must call to end
 	// writers are all of its tools that can change a file.
 	writers []string
 }
@@ -26,31 +27,36 @@ const errand = `"description":"Look","prompt":"Look it over."`
 var toolboxes = map[string]toolbox{
 	openCode1.name: {
 		create:   toolCall{"write", `{"filePath":"%s","content":"new\n"}`},
+		edit:     toolCall{"edit", `{"filePath":"%s","oldString":"old","newString":"new"}`},
 		read:     toolCall{"read", `{"filePath":"%s"}`},
 		delegate: toolCall{"task", `{` + errand + `,"subagent_type":"%s"}`},
 		writers:  []string{"write", "edit", "apply_patch", "bash", "task"},
 	},
 	openCode2.name: {
 		create:   toolCall{"write", `{"path":"%s","content":"new\n"}`},
+		edit:     toolCall{"edit", `{"path":"%s","oldString":"old","newString":"new"}`},
 		read:     toolCall{"read", `{"path":"%s"}`},
 		delegate: toolCall{"subagent", `{` + errand + `,"agent":"%s"}`},
 		writers:  []string{"write", "edit", "patch", "shell", "subagent"},
 	},
 	claudeCode.name: {
-		flags:    []string{"Write"}, // continues the driver's list of allowed tools
+		flags:    []string{"Write", "Edit"}, // continues the driver's list of allowed tools
 		create:   toolCall{"Write", `{"file_path":"%s","content":"new\n"}`},
+		edit:     toolCall{"Edit", `{"file_path":"%s","old_string":"old","new_string":"new"}`},
 		read:     toolCall{"Read", `{"file_path":"%s"}`},
 		delegate: toolCall{"Agent", `{` + errand + `,"subagent_type":"%s","run_in_background":false}`},
 		writers:  []string{"Write", "Edit", "NotebookEdit", "Bash", "Agent"},
 	},
 	codex.name: {
 		create:   toolCall{"apply_patch", "*** Begin Patch\n*** Add File: %s\n+new\n*** End Patch\n"},
+		edit:     toolCall{"apply_patch", "*** Begin Patch\n*** Update File: %s\n@@\n-old\n+new\n*** End Patch\n"},
 		read:     toolCall{"exec_command", `{"cmd":"cat '%s'","login":false}`},
 		delegate: toolCall{"multi_agent_v1.spawn_agent", `{"message":"Look it over.","agent_type":"%s"}`},
 		writers:  []string{"apply_patch", "exec_command"},
 	},
 	geminiCLI.name: {
 		create:   toolCall{"write_file", `{"file_path":"%s","content":"new\n"}`},
+		edit:     toolCall{"replace", `{"file_path":"%s","instruction":"Renew it","old_string":"old","new_string":"new"}`},
 		read:     toolCall{"read_file", `{"file_path":"%s"}`},
 		delegate: toolCall{"invoke_agent", `{"prompt":"Look it over.","agent_name":"%s"}`},
 		finish:   []toolCall{{"complete_task", `{"result":"Fine."}`}},
@@ -58,6 +64,7 @@ var toolboxes = map[string]toolbox{
 	},
 	copilotCLI.name: {
 		create:   toolCall{"create", `{"path":"%s","file_text":"new\n"}`},
+		edit:     toolCall{"edit", `{"path":"%s","old_str":"old","new_str":"new"}`},
 		read:     toolCall{"view", `{"path":"%s"}`},
 		delegate: toolCall{"task", `{` + errand + `,"agent_type":"%s","name":"look","mode":"sync"}`},
 		writers:  []string{"create", "edit", "apply_patch", "bash", "task"},

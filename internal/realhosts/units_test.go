@@ -4,6 +4,8 @@ package realhosts
 
 import (
 	"encoding/json"
+	"os"
+	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -59,6 +61,17 @@ func (s *sandbox) ran(file string) bool {
 	return exists(filepath.Join(s.cwd, file))
 }
 
+// countGateRuns puts a node on PATH that notes the file which it runs, and returns what counts the runs of command-gate's script.
+func (s *sandbox) countGateRuns() func() int {
+	s.t.Helper()
+	node, err := exec.LookPath("node")
+	testkit.Must(s.t, err)
+	log := filepath.Join(s.root, "node-runs")
+	wrapper := "#!/bin/sh\necho \"$1\" >> '" + log + "'\nexec '" + node + "' \"$@\"\n"
+	testkit.Must(s.t, os.WriteFile(filepath.Join(s.bin, "node"), []byte(wrapper), 0o700))
+	return func() int { return strings.Count(s.contents(log), "-gate.cjs\n") }
+}
+
 func TestGeneratorsReachEveryProgram(t *testing.T) {
 	t.Parallel()
 	for _, c := range []struct {
@@ -86,6 +99,7 @@ func TestGeneratorsReachEveryProgram(t *testing.T) {
 				s.generate(c.scope, c.hosts, s.newStarter())
 				s.plantPlugin(plugin, "4.0.0")
 				s.trust("openpets", "docs")
+				gateRuns := s.countGateRuns()
 
 				tr := s.runWithHooks(script{env: []string{"CLAUDE_CONTEXT=worker"}, awaitMCP: true, calls: []toolCall{
 					s.shell("touch closed; bd close 1"), s.shell(`touch echoed; echo "bd close"`),
@@ -108,6 +122,10 @@ func TestGeneratorsReachEveryProgram(t *testing.T) {
 					t.Errorf("in a worker, the gated command ran: %v; the other: %v; the model was told %s",
 						s.ran("closed"), s.ran("echoed"), tr.last().results)
 				}
+				// OpenCode's gate is a plugin, and starts no script.
+				if runs := gateRuns(); s.host != openCode1.host && runs != 2 {
+					t.Errorf("the gate ran %d times for two commands", runs)
+				}
 
 				tr = s.runWithHooks(script{calls: []toolCall{s.shell("touch allowed; bd close 1; true")}})
 				if !s.ran("allowed") || tr.sent(gateReason) {
@@ -123,9 +141,13 @@ func TestClaudesGateStopsCopilotTooAndSaysWhy(t *testing.T) {
 	s := newSandbox(t).using(t, copilotCLI)
 	s.generate(inProject, claudeCode.host, "command-gate")
 	s.trust()
-	tr := s.run(script{env: []string{"CLAUDE_CONTEXT=worker"}, calls: []toolCall{s.shell("touch closed; bd close 1")}})
-	if s.ran("closed") || !tr.sent(gateReason) {
-		t.Errorf("the gated command ran: %v; the model was told %s", s.ran("closed"), tr.last().results)
+	gateRuns := s.countGateRuns()
+	tr := s.run(script{env: []string{"CLAUDE_CONTEXT=worker"}, calls: []toolCall{s.shell("touch closed; bd close 1"), s.shell("touch other")}})
+	if s.ran("closed") || !s.ran("other") || !tr.sent(gateReason) {
+		t.Errorf("the gated command ran: %v; the other: %v; the model was told %s", s.ran("closed"), s.ran("other"), tr.last().results)
+	}
+	if runs := gateRuns(); runs != 2 {
+		t.Errorf("the gate ran %d times for two commands", runs)
 	}
 }
 
