@@ -4,11 +4,13 @@ package realhosts
 
 import (
 	"fmt"
+	"os"
 	"path/filepath"
 	"strings"
 	"testing"
 
 	"petgen/internal/kind"
+	"petgen/internal/testkit"
 )
 
 // installKit installs the kit as a generator.
@@ -35,10 +37,10 @@ func (s *sandbox) installKit(sc scope, hosts string) coverage {
 
 func TestEachKindDoesWhatTheInstallSaid(t *testing.T) {
 	t.Parallel()
-	for _, sc := range []scope{inProject, inHome} {
+	for sc, drivers := range map[scope][]driver{inProject: append([]driver{patchingCopilot}, allDrivers...), inHome: allDrivers} {
 		t.Run(sc.name, func(t *testing.T) {
 			t.Parallel()
-			eachDriver(t, allDrivers, func(t *testing.T, s *sandbox) {
+			eachDriver(t, drivers, func(t *testing.T, s *sandbox) {
 				said := s.installKit(sc, allHosts)
 				s.trust()
 				day := s.work(said, kitSubagent)
@@ -46,12 +48,31 @@ func TestEachKindDoesWhatTheInstallSaid(t *testing.T) {
 				day.expectScopedRule()
 				day.expectSubagent()
 				day.expectHooks()
-				if !sc.global {
+				if !sc.global && s.name != patchingCopilot.name {
 					s.expectBlockedPrompt(said)
 				}
 			})
 		})
 	}
+}
+
+// TestABlockedStopGoesOnWhereOpenCodeOneStays shows that its limit is only that of `opencode run`, which ends too early.
+func TestABlockedStopGoesOnWhereOpenCodeOneStays(t *testing.T) {
+	t.Parallel()
+	s := newSandbox(t).using(t, openCode1)
+	s.installKit(inProject, s.host)
+	s.program = "attached"
+	testkit.Must(t, os.WriteFile(filepath.Join(s.bin, s.program), []byte(`#!/bin/sh
+opencode serve --port 14096 > "$HOME/served" 2>&1 &
+until grep -qs listening "$HOME/served"; do sleep 0.1; done
+opencode "$@" --attach http://127.0.0.1:14096 || exit
+until grep -qs '"stop_hook_active":true' "$HOME/../hook-insist.jsonl"; do sleep 0.1; done
+`), 0o700))
+	if !s.run(script{}).sent(stopReason) {
+		t.Error("the blocked stop did not go on")
+	}
+	s.expectRuns("insist", "Stop", 2)
+	s.expectRuns("screen", "UserPromptSubmit", 1)
 }
 
 // TestACommandIsASkillThatOnlyTheUserStarts covers the programs that have no commands. Beside Claude Code, Copilot CLI reads that one's file.
@@ -72,18 +93,25 @@ func TestAServerStartsInItsFolderAndOffersOnlyItsTools(t *testing.T) {
 	t.Parallel()
 	eachDriver(t, []driver{openCode1, openCode2, codex, geminiCLI, copilotCLI}, func(t *testing.T, s *sandbox) {
 		s.writeProject("pet house/.keep", "")
-		s.generate(inProject, "opencode,codex,gemini-cli,copilot-cli", s.newGenerator(`{"name": "pet", "kind": "mcp", "template": "pet.tmpl"}`,
-			"pet.tmpl", `{"command": "npx", "args": ["pet"], "cwd": "pet house", "timeout": 60, "tools": ["openpets_say"]}`))
+		dir := s.newGenerator(`{"name": "pet", "kind": "mcp", "template": "pet.tmpl"},
+			{"name": "hush", "kind": "hook", "event": "before-tool", "matcher": "mcp__house__.*", "from": "hush.sh"}`,
+			"pet.tmpl", `{"command": "npx", "args": ["pet"], "cwd": "pet house", "timeout": 60, "tools": ["openpets_say"]}`)
+		s.write(filepath.Join(dir, "hush.sh"), "#!/bin/sh\ngrep -o 'mcp__[a-z_]*' | sed 's/^/Nobody may call /' >&2\nexit 2\n")
+		s.generate(inProject, "opencode,codex,gemini-cli,copilot-cli", dir)
 		s.trust("house")
-		tr := s.run(s.warmUp(true))
+		tr := s.runWithHooks(script{awaitMCP: true, calls: []toolCall{s.shell("touch other"), s.toolbox().say.on("hello")}})
 
+		// A hook knows the server's tool by Claude Code's name for it.
+		if results := tr.last().results; !s.ran("other") || !strings.Contains(results[1], "Nobody may call mcp__house__openpets_say") {
+			t.Errorf("want only the server's tool denied; the model was told %s", results)
+		}
 		s.expectStarts([]string{"npx", "pet"}, nil)
 		for _, start := range s.npxStarts() {
 			if want := filepath.Join(s.project, "pet house"); start.Cwd != want {
 				t.Errorf("the server started in %s, want %s", start.Cwd, want)
 			}
 		}
-		if last := tr.last(); !strings.Contains(last.text, "openpets_say") || tr.sent("openpets_status") || tr.sent("openpets_react") {
+		if last := tr.last(); !strings.Contains(tr.requests[1].text, "openpets_say") || tr.sent("openpets_status") || tr.sent("openpets_react") {
 			t.Errorf("want only openpets_say; the model has %q", last.tools)
 		}
 	})

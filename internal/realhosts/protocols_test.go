@@ -3,6 +3,7 @@
 package realhosts
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"strings"
@@ -34,7 +35,7 @@ func typedEvent(kind string, members ...string) string {
 
 func parseChat(body []byte) (req request, err error) {
 	var wire struct {
-		Tools    []struct{ Function namedTool }
+		Tools    []struct{ Function, Custom namedTool }
 		Messages []struct {
 			Role    string
 			Content json.RawMessage
@@ -42,7 +43,7 @@ func parseChat(body []byte) (req request, err error) {
 	}
 	err = json.Unmarshal(body, &wire)
 	for _, tool := range wire.Tools {
-		req.tools = append(req.tools, tool.Function.Name)
+		req.tools = append(req.tools, cmp.Or(tool.Function.Name, tool.Custom.Name))
 	}
 	for _, message := range wire.Messages {
 		if message.Role == "tool" {

@@ -18,6 +18,7 @@ type toolbox struct {
 	read     toolCall   // with %s for the path
 	delegate toolCall   // with %s for the subagent's name
 	finish   []toolCall // what a subagent must call to end
+	say      toolCall   // the tool of the stand-in npx, as the server "house"; with %s for the message
 	// writers are all of its tools that can change a file.
 	writers []string
 }
@@ -30,6 +31,7 @@ var toolboxes = map[string]toolbox{
 		edit:     toolCall{"edit", `{"filePath":"%s","oldString":"old","newString":"new"}`},
 		read:     toolCall{"read", `{"filePath":"%s"}`},
 		delegate: toolCall{"task", `{` + errand + `,"subagent_type":"%s"}`},
+		say:      toolCall{"house_openpets_say", `{"message":"%s"}`},
 		writers:  []string{"write", "edit", "apply_patch", "bash", "task"},
 	},
 	openCode2.name: {
@@ -37,6 +39,7 @@ var toolboxes = map[string]toolbox{
 		edit:     toolCall{"edit", `{"path":"%s","oldString":"old","newString":"new"}`},
 		read:     toolCall{"read", `{"path":"%s"}`},
 		delegate: toolCall{"subagent", `{` + errand + `,"agent":"%s"}`},
+		say:      toolCall{"execute", `{"code":"return await tools.house.openpets_say({message: '%s'})"}`},
 		writers:  []string{"write", "edit", "patch", "shell", "subagent"},
 	},
 	claudeCode.name: {
@@ -45,6 +48,7 @@ var toolboxes = map[string]toolbox{
 		edit:     toolCall{"Edit", `{"file_path":"%s","old_string":"old","new_string":"new"}`},
 		read:     toolCall{"Read", `{"file_path":"%s"}`},
 		delegate: toolCall{"Agent", `{` + errand + `,"subagent_type":"%s","run_in_background":false}`},
+		say:      toolCall{"mcp__house__openpets_say", `{"message":"%s"}`},
 		writers:  []string{"Write", "Edit", "NotebookEdit", "Bash", "Agent"},
 	},
 	codex.name: {
@@ -52,6 +56,7 @@ var toolboxes = map[string]toolbox{
 		edit:     toolCall{"apply_patch", "*** Begin Patch\n*** Update File: %s\n@@\n-old\n+new\n*** End Patch\n"},
 		read:     toolCall{"exec_command", `{"cmd":"cat '%s'","login":false}`},
 		delegate: toolCall{"multi_agent_v1.spawn_agent", `{"message":"Look it over.","agent_type":"%s"}`},
+		say:      toolCall{"mcp__house.openpets_say", `{"message":"%s"}`},
 		writers:  []string{"apply_patch", "exec_command"},
 	},
 	geminiCLI.name: {
@@ -60,6 +65,7 @@ var toolboxes = map[string]toolbox{
 		read:     toolCall{"read_file", `{"file_path":"%s"}`},
 		delegate: toolCall{"invoke_agent", `{"prompt":"Look it over.","agent_name":"%s"}`},
 		finish:   []toolCall{{"complete_task", `{"result":"Fine."}`}},
+		say:      toolCall{"mcp_house_openpets_say", `{"message":"%s"}`},
 		writers:  []string{"write_file", "replace", "run_shell_command", "invoke_agent"},
 	},
 	copilotCLI.name: {
@@ -67,11 +73,31 @@ var toolboxes = map[string]toolbox{
 		edit:     toolCall{"edit", `{"path":"%s","old_str":"old","new_str":"new"}`},
 		read:     toolCall{"view", `{"path":"%s"}`},
 		delegate: toolCall{"task", `{` + errand + `,"agent_type":"%s","name":"look","mode":"sync"}`},
+		say:      toolCall{"house-openpets_say", `{"message":"%s"}`},
 		writers:  []string{"create", "edit", "apply_patch", "bash", "task"},
 	},
 }
 
-func (d driver) toolbox() toolbox { return toolboxes[d.name] }
+// patchingCopilot has one of the models for which Copilot CLI edits by patches, which reach a hook as mere text.
+var patchingCopilot = func() driver {
+	d := copilotCLI
+	d.name += "-patching"
+	d.converse = func(url string) (args, env []string) {
+		args, env = copilotCLI.converse(url)
+		return args, append(env, "COPILOT_MODEL=gpt-5.5")
+	}
+	return d
+}()
+
+func (d driver) toolbox() toolbox {
+	if d.name != patchingCopilot.name {
+		return toolboxes[d.name]
+	}
+	tools, patches := toolboxes[copilotCLI.name], toolboxes[codex.name]
+	tools.create = toolCall{"apply_patch", `{"input":` + quote(patches.create.args) + `}`}
+	tools.edit = toolCall{"apply_patch", `{"input":` + quote(patches.edit.args) + `}`}
+	return tools
+}
 
 // on fills in a toolbox's call with a text that needs no escapes.
 func (c toolCall) on(text string) toolCall {

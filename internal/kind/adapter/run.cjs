@@ -196,6 +196,18 @@ function matches(matcher, input) {
   return names.some((name) => new RegExp(matcher).test(name))
 }
 
+// These agents join a server's name and its tool's with a sign that either may hold too, so the matcher decides where to part them.
+const serverJoints = { copilot: /-/g, opencode: /_/g }
+
+function withServersName(dialect, matcher, input) {
+  const name = input.tool_name
+  if (!name || !serverJoints[dialect] || !matcher?.includes("mcp__")) {
+    return input
+  }
+  const readings = [...name.matchAll(serverJoints[dialect])].map(({ index }) => `mcp__${name.slice(0, index)}__${name.slice(index + 1)}`)
+  return readings.map((tool_name) => ({ ...input, tool_name })).find((reading) => matches(matcher, reading)) ?? input
+}
+
 // ---- Running the command.
 
 function bash() {
@@ -320,7 +332,8 @@ function verdictOf(event, { code, stdout, stderr }) {
 
 // Runs the command for each of the inputs that it is for, until one blocks.
 async function judge(dialect, hook, input) {
-  const inputs = dialect === "claude" ? [input] : claudesInputs(dialect, hook.event, input)
+  const translated = dialect === "claude" ? [input] : claudesInputs(dialect, hook.event, input)
+  const inputs = translated.map((each) => withServersName(dialect, hook.matcher, each))
   const verdict = {}
   for (const each of inputs.filter((each) => dialect === "claude" || matches(hook.matcher, each))) {
     const stdin = JSON.stringify(hook.input === "own" ? input : each)
