@@ -104,9 +104,13 @@ func TestGeneratorsReachEveryProgram(t *testing.T) {
 				tr := s.runWithHooks(script{env: []string{"CLAUDE_CONTEXT=worker"}, awaitMCP: true, calls: []toolCall{
 					s.shell("touch closed; bd close 1"), s.shell(`touch echoed; echo "bd close"`),
 				}})
-				for _, text := range []string{instruction, starterRule} {
-					if got := strings.Count(tr.last().text, text); got != 1 {
-						t.Errorf("the model was told %q %d times", text, got)
+				times := map[string]int{instruction: 1, starterRule: 1}
+				if s.host == openCode1.host && !c.scope.global {
+					times[instruction] = 2 // OpenPets keeps its released file for OpenCode, which also reads Codex's AGENTS.md
+				}
+				for text, want := range times {
+					if got := strings.Count(tr.last().text, text); got != want {
+						t.Errorf("the model was told %q %d times, want %d", text, got, want)
 					}
 				}
 				if !tr.sent(starterSkill) {
