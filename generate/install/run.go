@@ -262,6 +262,9 @@ func (r *run) edit(steps []step) error {
 func (r *run) conclude(s step) {
 	outcome := s.outcome
 	outcome.Many = s.policy.isMany
+	if s.Unit.Package != nil {
+		outcome.Updates = s.record.Package != nil // an item that it shares with another does not make it old
+	}
 	outcome.Was = commitOf(s.record)
 	outcome.Commit = commitOf(s.Unit)
 	if !r.Recursive || r.action == syncing {
