@@ -96,7 +96,9 @@ func (c Choice) Then(later Choice, p *Package) Choice {
 		if len(next.Only) > 1 {
 			next.Only = slices.DeleteFunc(next.Only, func(other string) bool { return other == word })
 		}
-		if len(Choice{Only: []string{word}}.Of(&Package{Entries: next.Of(p)})) > 0 {
+		// A kind that the package lacks today may come with an update.
+		isForLater := kindsByWord[word] != "" && next.Only == nil && !slices.Contains(next.Skip, word)
+		if isForLater || len(Choice{Only: []string{word}}.Of(&Package{Entries: next.Of(p)})) > 0 {
 			next.Skip = append(next.Skip, word)
 		}
 	}

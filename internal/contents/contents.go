@@ -32,6 +32,9 @@ type Package struct {
 	skills map[string]bool // by their folders
 	// linked has the files that skills take through links.
 	linked []string
+	// hooksNamed counts the hooks that would have each name.
+	hooksNamed   map[string]int
+	markdownSize int64
 }
 
 // Entry is one item as its source has it. A skill's files are read only once it is chosen.

@@ -51,6 +51,9 @@ func (p *Package) addGroup(m *manifest, file, event string, group *jsonc.Node) {
 	if !handlers.Is(jsonc.Array) {
 		handlers = jsonc.NewArray(group) // it has a handler's members, or is broken
 	}
+	if p.hooksNamed == nil {
+		p.hooksNamed = map[string]int{}
+	}
 	for _, handler := range handlers.Children {
 		hook, err := hookOf(event, handler)
 		hook.Matcher = textOf(group.Get("matcher"))
@@ -60,8 +63,9 @@ func (p *Package) addGroup(m *manifest, file, event string, group *jsonc.Node) {
 		// The name must not change when other hooks come and go, so it goes by the script.
 		base := strings.Trim(kind.PlainName(words(hook.Event))+"-"+scriptIn(hook.Command), "-")
 		e := Entry{Label: kind.Label{Kind: kind.OfHook, Name: base}, Path: file, Description: hook.Command, Broken: m.failAt(handler, err), hook: hook}
-		for n := 2; p.has(e.Label); n++ {
-			e.Name = base + "-" + strconv.Itoa(n)
+		for p.has(e.Label) {
+			p.hooksNamed[base]++
+			e.Name = base + "-" + strconv.Itoa(p.hooksNamed[base]+1)
 		}
 		p.add(e)
 	}

@@ -48,7 +48,12 @@ func (p *Package) Want(chosen []Entry) {
 // Items returns the chosen entries as items, in their order, and then the package's own files if any of them needs those.
 // The error is of a limit, or of the source as a whole.
 func (p *Package) Items(chosen []Entry, s Setting) ([]kind.Item, error) {
-	w := &rewriter{Package: p, Setting: s, chosen: chosen}
+	w := &rewriter{Package: p, Setting: s, chosen: chosen, folders: map[string]*copying{}}
+	for _, e := range chosen {
+		if err := w.measure(e); err != nil {
+			return nil, cmp.Or(p.tree.failure, err)
+		}
+	}
 	var mainFiles []string
 	for _, e := range p.Entries {
 		if e.isMain {
@@ -57,11 +62,7 @@ func (p *Package) Items(chosen []Entry, s Setting) ([]kind.Item, error) {
 	}
 	var items []kind.Item
 	for _, e := range chosen {
-		item, err := w.item(e)
-		if err != nil {
-			return nil, cmp.Or(p.tree.failure, err)
-		}
-		carried := kind.Carried{Item: item, Limits: e.limits, Untouchable: mainFiles}
+		carried := kind.Carried{Item: w.item(e), Limits: e.limits, Untouchable: mainFiles}
 		if p.isOwn {
 			carried.Original = s.Top + e.Path
 		}
@@ -90,22 +91,35 @@ func (p *Package) Inputs(chosen []Entry, items []kind.Item) []string {
 	return append(inputs, p.linked...)
 }
 
-func (w *rewriter) item(e Entry) (kind.Item, error) {
+// measure holds an entry against the limits, and finds a skill's files.
+func (w *rewriter) measure(e Entry) error {
+	if e.Kind != kind.OfSkill || e.Broken != nil {
+		return w.budget.take(int64(len(e.text)))
+	}
+	c := &copying{Tree: w.tree, base: e.Path, budget: &w.budget}
+	if e.Path == w.root {
+		c.excludes = w.isNoPart
+	}
+	w.folders[e.Path] = c
+	return c.find(e.Path, nil)
+}
+
+func (w *rewriter) item(e Entry) kind.Item {
 	if e.Broken != nil {
-		return kind.Broken{Of: e.Label, Reason: e.Broken}, nil
+		return kind.Broken{Of: e.Label, Reason: e.Broken}
 	}
 	name := w.NameOf(e.Label)
 	switch e.Kind {
 	case kind.OfSkill:
 		return w.skill(e)
 	case kind.OfCommand:
-		return kind.Command{Name: name, Text: w.markdown(e.text)}, nil
+		return kind.Command{Name: name, Text: w.markdown(e.text)}
 	case kind.OfSubagent:
-		return kind.Subagent{Name: name, Text: w.markdown(e.text)}, nil
+		return kind.Subagent{Name: name, Text: w.markdown(e.text)}
 	case kind.OfInstructions:
-		return kind.Instructions{Name: name, Text: e.text}, nil
+		return kind.Instructions{Name: name, Text: e.text}
 	case kind.OfServer:
-		return w.server(e), nil
+		return w.server(e)
 	}
 	hook := e.hook
 	hook.Name = name
@@ -115,7 +129,7 @@ func (w *rewriter) item(e Entry) (kind.Item, error) {
 		w.needsRoot = w.needsRoot || strings.Contains(hook.Command, rootVariable)
 		w.needsData = true
 	}
-	return hook, nil
+	return hook
 }
 
 func (w *rewriter) server(e Entry) kind.Server {
@@ -127,20 +141,15 @@ func (w *rewriter) server(e Entry) kind.Server {
 	return server
 }
 
-func (w *rewriter) skill(e Entry) (kind.Item, error) {
-	c := &copying{Tree: w.tree, budget: &w.budget}
-	if e.Path == w.root {
-		c.excludes = w.isNoPart
-	}
-	if err := c.copyOf(e.Path, e.Path, nil); err != nil {
-		return nil, err
-	}
-	for _, f := range c.copies {
+func (w *rewriter) skill(e Entry) kind.Item {
+	c := w.folders[e.Path]
+	files := c.copies()
+	for _, f := range files {
 		if physical, _, _ := w.tree.resolve(path.Join(e.Path, f.Path)); physical != path.Join(e.Path, f.Path) { // it was just read
 			w.Package.linked = append(w.Package.linked, physical)
 		}
 	}
-	skill := kind.Skill{Name: w.NameOf(e.Label), Files: c.copies, LeftOut: c.leftOut}
+	skill := kind.Skill{Name: w.NameOf(e.Label), Files: files, LeftOut: c.leftOut}
 	for i, f := range skill.Files {
 		if w.isOwn || !isMarkdown(f.Path) {
 			continue
@@ -152,9 +161,9 @@ func (w *rewriter) skill(e Entry) (kind.Item, error) {
 		skill.Files[i] = f
 	}
 	if !slices.ContainsFunc(skill.Files, func(f kind.File) bool { return f.Path == kind.SkillFile }) {
-		return kind.Broken{Of: e.Label, Reason: errNoSkillFile}, nil
+		return kind.Broken{Of: e.Label, Reason: errNoSkillFile}
 	}
-	return skill, nil
+	return skill
 }
 
 func isMarkdown(name string) bool { return strings.EqualFold(path.Ext(name), ".md") }
@@ -178,24 +187,25 @@ func (w *rewriter) ownFiles() (kind.Item, error) {
 	}
 	slices.Sort(needed)
 	w.tree.want(needed...)
-	c := &copying{Tree: w.tree, budget: &w.budget, excludes: func(name string) bool {
+	c := &copying{Tree: w.tree, base: w.root, budget: &w.budget, excludes: func(name string) bool {
 		return name != w.root && slices.ContainsFunc(strings.Split(strings.TrimPrefix(name, w.root+"/"), "/"), w.isNoPart)
 	}}
-	if w.needsRoot {
+	if slices.Contains(needed, w.root) {
 		w.budget = budget{} // the skills are among these files
 	}
 	for i, name := range needed {
 		if slices.ContainsFunc(needed[:i], func(earlier string) bool { return isAtOrBelow(name, earlier) }) {
 			continue
 		}
-		if err := c.copyOf(name, w.root, nil); err != nil {
+		if err := c.find(name, nil); err != nil {
 			return nil, err
 		}
 	}
-	for i, f := range c.copies {
+	files := c.copies()
+	for i, f := range files {
 		if isMarkdown(f.Path) {
-			c.copies[i].Content = w.markdown(f.Content)
+			files[i].Content = w.markdown(f.Content)
 		}
 	}
-	return kind.PackageFiles{Name: w.Setting.Name, Files: c.copies, LeftOut: c.leftOut, HasData: w.needsData}, nil
+	return kind.PackageFiles{Name: w.Setting.Name, Files: files, LeftOut: c.leftOut, HasData: w.needsData}, nil
 }

@@ -16,8 +16,11 @@ type manifest struct {
 	file string
 }
 
-// maxManifest bounds the tree that parsing builds.
-const maxManifest = 4 << 20
+// These bound the tree that parsing builds. Commas tell before that how many values there can be.
+const (
+	maxManifest = 4 << 20
+	maxCommas   = 50_000
+)
 
 // manifest reads a file that must hold an object. It returns nil for one that is absent or empty.
 func (t *Tree) manifest(name string) (*manifest, error) {
@@ -25,8 +28,8 @@ func (t *Tree) manifest(name string) (*manifest, error) {
 		return nil, nil
 	}
 	content, err := t.readText(name)
-	if len(content) > maxManifest {
-		err = errors.New("it is larger than the limit of 4 MiB for a manifest")
+	if len(content) > maxManifest || strings.Count(content, ",") > maxCommas {
+		err = errors.New("it is past the limit for a manifest, which is 4 MiB and 50,000 commas")
 	}
 	if err != nil {
 		return nil, text.InFile(t.shown(name), err)

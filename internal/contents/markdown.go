@@ -9,18 +9,16 @@ import (
 
 	"petgen/internal/frontmatter"
 	"petgen/internal/kind"
+	"petgen/internal/text"
 )
 
 // This file reads the kinds that are one Markdown file each: commands, subagents and rules.
 
-// maxDepth bounds the search below a folder of such files, which a link can make endless.
-const maxDepth = 6
-
 // notItems are the files that people keep beside their items.
 var notItems = []string{"readme.md", "agents.md", "claude.md", "gemini.md", "license.md", "changelog.md"}
 
-// markdownAt returns the Markdown files at or below a path.
-func (p *Package) markdownAt(name string, above []string) []string {
+// markdownAt returns the Markdown files at or below a path. It enters no folder twice, or links could multiply without end.
+func (p *Package) markdownAt(name string, entered map[string]bool) []string {
 	physical, mode, err := p.tree.resolve(name)
 	if err != nil || !mode.IsDir() {
 		if strings.EqualFold(path.Ext(name), ".md") {
@@ -28,16 +26,27 @@ func (p *Package) markdownAt(name string, above []string) []string {
 		}
 		return nil
 	}
-	var files []string
-	if len(above) > maxDepth || slices.Contains(above, physical) {
+	if entered[physical] {
 		return nil
 	}
+	entered[physical] = true
+	var files []string
 	for _, inner := range p.tree.list(name) {
-		if len(files) < maxFiles && !strings.HasPrefix(path.Base(inner), ".") {
-			files = append(files, p.markdownAt(inner, append(slices.Clone(above), physical))...)
+		if !strings.HasPrefix(path.Base(inner), ".") {
+			files = append(files, p.markdownAt(inner, entered)...)
 		}
 	}
 	return files
+}
+
+// readMarkdown returns an item's text. All are read to learn their names, chosen or not, so together they have a limit of their own.
+func (p *Package) readMarkdown(name string) (string, error) {
+	p.markdownSize += p.tree.sizeOf(name)
+	if p.markdownSize > maxMarkdownSize {
+		p.tree.failure = cmp.Or[error](p.tree.failure, text.InFile(p.tree.shown(p.root), errTooWordy))
+		return "", errTooWordy
+	}
+	return p.tree.readText(name)
 }
 
 // addMarkdown takes each file at or below a part. One in a subfolder is named by both, as a-b for a/b.md.
@@ -45,10 +54,10 @@ func (p *Package) addMarkdown(of string, at part, adjust func(e *Entry, doc fron
 	if ok, err := p.isReadable(of, at); !ok {
 		return err
 	}
-	files := p.markdownAt(at.path, nil)
+	files := p.markdownAt(at.path, map[string]bool{})
 	p.tree.want(files...)
 	for _, file := range files {
-		content, err := p.tree.readText(file)
+		content, err := p.readMarkdown(file)
 		doc := frontmatter.Parse(content)
 		// Claude Code does load a README among the user's own commands and rules.
 		if isAside := !p.isOwn || of == kind.OfSubagent; isAside && slices.Contains(notItems, strings.ToLower(path.Base(file))) && doc.Keys() == nil {

@@ -23,6 +23,8 @@ type rewriter struct {
 	Setting
 	chosen []Entry
 	budget budget
+	// folders has each chosen skill's files, by its path.
+	folders map[string]*copying
 
 	needsRoot, needsData bool
 	mentioned            []string // the paths outside a skill that its text leads to

@@ -71,7 +71,7 @@ func (p *Package) addSkill(dir string) {
 		p.skills = map[string]bool{}
 	}
 	p.skills[dir] = true
-	content, err := p.tree.readText(path.Join(dir, kind.SkillFile))
+	content, err := p.readMarkdown(path.Join(dir, kind.SkillFile))
 	if err == nil && strings.TrimSpace(content) == "" {
 		err = errors.New("its " + kind.SkillFile + " is empty")
 	}

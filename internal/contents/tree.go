@@ -15,10 +15,11 @@ import (
 
 // The limits of what is taken.
 const (
-	MaxFileSize    = 16 << 20
-	maxPackageSize = 128 << 20
-	maxFiles       = 10_000
-	maxLinks       = 32
+	MaxFileSize     = 16 << 20
+	maxPackageSize  = 128 << 20
+	maxMarkdownSize = 64 << 20
+	maxFiles        = 10_000
+	maxLinks        = 32
 )
 
 var (
@@ -32,6 +33,7 @@ var (
 	errTooLarge   = errors.New("it is larger than the limit of 16 MiB")
 	errTooMany    = errors.New("the package has more than the limit of 10,000 files; take a part of it with --only")
 	errTooMuch    = errors.New("the package is larger than the limit of 128 MiB; take a part of it with --only")
+	errTooWordy   = errors.New("the Markdown of its skills, commands and subagents is larger than the limit of 64 MiB; name a folder inside it")
 )
 
 // Tree is the files of one source. It follows the links that stay inside, and reads each folder and file once.
@@ -190,6 +192,22 @@ func (t *Tree) list(dir string) []string {
 		names = append(names, path.Join(dir, entry.Name()))
 	}
 	return names
+}
+
+// sizeOf returns how much reading a file would take, which is nothing for one that is refused.
+func (t *Tree) sizeOf(name string) int64 {
+	physical, mode, err := t.resolve(name)
+	if err != nil || mode != 0 && mode != fs.ModeIrregular {
+		return 0
+	}
+	if known, isKnown := t.files[physical]; isKnown {
+		return int64(len(known.Content))
+	}
+	info, err := fs.Lstat(t.FS, physical)
+	if t.note(err) != nil || info.Size() > MaxFileSize {
+		return 0
+	}
+	return info.Size()
 }
 
 // read returns a file without its Path.
