@@ -141,5 +141,5 @@ func (r *run) pointerToAdd(ctx context.Context, from source.Source, commit strin
 	if !hasMore {
 		return ""
 	}
-	return fmt.Sprintf("`petgen add %s` finds more there, and `--list` shows it", host.ShellQuote(from.Declared))
+	return fmt.Sprintf("`petgen add %s` finds more there, and `--list` shows it", host.ShellQuote(from.Written()))
 }

@@ -20,6 +20,7 @@ type Catalog struct {
 	Commit string
 
 	source Source
+	opened readings[Opened]
 }
 
 // Opened is one package. Remote and RemoteCommit are set for a marketplace's entry that lies in another repository.
@@ -65,7 +66,7 @@ func catalogOf(s Source, tree *contents.Tree, commit string) (*Catalog, error) {
 	if errors.Is(err, contents.ErrGenerator) {
 		err = fmt.Errorf("%s: %w", s.Declared, err)
 	}
-	return &Catalog{offers, commit, s}, err
+	return &Catalog{Offers: offers, Commit: commit, source: s}, err
 }
 
 func (r *Reader) repositoryTree(ctx context.Context, spec gitsource.Spec, pin string) (*contents.Tree, string, error) {
@@ -77,7 +78,7 @@ func (r *Reader) repositoryTree(ctx context.Context, spec gitsource.Spec, pin st
 // Open reads one of a catalog's packages. pinOf returns the commit that the lock has for another repository, or "".
 func (r *Reader) Open(ctx context.Context, c *Catalog, offer contents.Offer, pinOf func(repository string) string) (Opened, error) {
 	if offer.Remote == nil {
-		return r.packages.once(fmt.Sprintf("%p %s", c, offer.Name), func() (Opened, error) {
+		return c.opened.once(offer.Name, func() (Opened, error) {
 			p, err := offer.Read(nil)
 			return Opened{Package: p}, err
 		})
@@ -94,7 +95,7 @@ func (r *Reader) Open(ctx context.Context, c *Catalog, offer contents.Offer, pin
 	if len(offer.Remote.Commit) >= wholeCommit {
 		pin = strings.ToLower(offer.Remote.Commit)
 	}
-	return r.packages.once(fmt.Sprintf("%p %s %s", c, offer.Name, pin), func() (Opened, error) {
+	return c.opened.once(offer.Name+" "+pin, func() (Opened, error) {
 		tree, commit, err := r.repositoryTree(ctx, spec, pin)
 		if err != nil {
 			return Opened{}, err

@@ -33,7 +33,6 @@ type Reader struct {
 
 	repositories, folders    readings[[]*generate.Generator]
 	catalogs, folderCatalogs readings[*Catalog]
-	packages                 readings[Opened]
 }
 
 // readings keeps each answer by a key.

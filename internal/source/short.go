@@ -2,6 +2,7 @@ package source
 
 import (
 	"cmp"
+	"net/url"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -37,12 +38,15 @@ func longForm(name string) (long, item string) {
 	web := regexp.MustCompile(`^(?:https?://)?(?:www\.)?github\.com/([\w.-]+/[\w.-]+?)(?:\.git)?(?:/(?:tree|blob)/([^/]+)(?:/(.*?))?)?/?(?:\?.*)?$`)
 	if found := web.FindStringSubmatch(address); found != nil {
 		inside := strings.TrimSuffix(strings.TrimSuffix(found[3], "SKILL.md"), "/")
+		if decoded, err := url.PathUnescape(inside); err == nil {
+			inside = decoded
+		}
 		if ref == "readme" {
 			ref = "" // the anchor that a browser adds
 		}
 		return "github:" + found[1] + fragment(cmp.Or(found[2], ref), cmp.Or(inside, folder)), ""
 	}
-	if found := regexp.MustCompile(`^(\w[\w.-]*/[\w.-]+)(?:/([^@]+?))?/?(?:@(.+))?$`).FindStringSubmatch(address); found != nil {
+	if found := regexp.MustCompile(`^(\w[\w-]*/[\w.-]+)(?:/([^@]+?))?/?(?:@(.+))?$`).FindStringSubmatch(address); found != nil {
 		return "github:" + found[1] + fragment(ref, cmp.Or(found[2], folder)), found[3]
 	}
 	if strings.Contains(name, "://") && !strings.HasPrefix(name, "git+") {

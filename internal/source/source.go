@@ -2,6 +2,7 @@
 package source
 
 import (
+	"cmp"
 	"fmt"
 	"path/filepath"
 	"strings"
@@ -48,6 +49,9 @@ func (s Source) Is(other Source) bool {
 
 // IsRepository reports whether the source has commits, and may have to be fetched.
 func (s Source) IsRepository() bool { return s.repository != nil }
+
+// Written returns its name as the user gave it, without any credentials.
+func (s Source) Written() string { return cmp.Or(s.written, s.Declared) }
 
 // Scope is where sources are named from.
 type Scope struct {
