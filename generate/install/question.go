@@ -38,7 +38,8 @@ func (r *run) unconfirmed(steps []step) error {
 		isKnown := commit == commitOf(s.record) && repository == s.record.Source
 		if p := s.Unit.Package; p != nil && p.Repository != "" {
 			repository = p.Repository
-			isKnown = commit == commitOf(s.record)
+			// A marketplace's entry can add hooks and servers of its own to a plugin that has not moved.
+			isKnown = commit == commitOf(s.record) && (s.Unit.Commit == s.record.Commit || len(s.View.Changes()) == 0)
 		}
 		if s.Goal != reconcile.Install || commit == "" || isKnown || slices.Contains(r.Accept, commit) {
 			continue

@@ -81,10 +81,8 @@ func (v outcomeView) printNotes(t terminal) {
 	t.approvals(v.Result)
 }
 
-// moves reports whether an update has something new for a unit. A folder has no commits, so there its files tell.
-func moves(unit install.Outcome) bool {
-	return unit.Was != unit.Commit || unit.Commit == "" && len(unit.Changes) > 0
-}
+// moves reports whether an update has something new for a unit. A folder, or a marketplace's entry, can change with no new commit.
+func moves(unit install.Outcome) bool { return unit.Was != unit.Commit || len(unit.Changes) > 0 }
 
 func (v outcomeView) printUpdate(t terminal) {
 	if v.err != nil {
@@ -96,6 +94,8 @@ func (v outcomeView) printUpdate(t terminal) {
 			continue
 		case unit.Commit == "":
 			t.out.line("%s: its folder has changed", unit.Name())
+		case unit.Commit == unit.Was:
+			t.out.line("%s: stays at %s, but its files change", unit.Name(), text.ShortCommit(unit.Commit))
 		default:
 			t.out.line("%s: %s -> %s", unit.Name(), cmp.Or(text.ShortCommit(unit.Was), "new"), text.ShortCommit(unit.Commit))
 		}
@@ -106,7 +106,10 @@ func (v outcomeView) printUpdate(t terminal) {
 		t.out.line("Everything%s is at its newest commit. Nothing was written.", v.where(t))
 	case v.showDiff:
 		t.dryRun(v.Changes)
-	case !v.options.DryRun:
+	case v.options.DryRun:
+		t.out.line("Without --check, these would be:")
+		t.listChanges(v.Result, v.options)
+	default:
 		t.out.line("Updated%s:", v.where(t))
 		t.written(v.Result, v.options)
 	}
