@@ -40,7 +40,7 @@ func TestEachKindDoesWhatTheInstallSaid(t *testing.T) {
 	for sc, drivers := range map[scope][]driver{inProject: append([]driver{patchingCopilot}, allDrivers...), inHome: allDrivers} {
 		t.Run(sc.name, func(t *testing.T) {
 			t.Parallel()
-			eachDriver(t, drivers, func(t *testing.T, s *sandbox) {
+			eachDriver(t, drivers, func(_ *testing.T, s *sandbox) {
 				said := s.installKit(sc, allHosts)
 				s.trust()
 				day := s.work(said, kitSubagent)
