@@ -10,6 +10,7 @@ import (
 
 	"petgen/generate"
 	"petgen/internal/contents"
+	"petgen/internal/gitignore"
 	"petgen/internal/kind"
 	"petgen/internal/reconcile"
 	"petgen/internal/source"
@@ -55,9 +56,18 @@ func (r *run) fromOrder(from teamfile.From, hosts []string) (order, error) {
 		}
 	}
 	o := order{selection: s, source: source.Own, instance: from.Host, need: expected, policy: fromPolicy(r.request)}
+	if !r.Global {
+		o.policy.NoCloneHas = r.ignoredByGit()
+	}
 	o.hosts = slices.DeleteFunc(slices.Clone(hosts), func(name string) bool { return name == from.Host })
 	o.generator, err = s.generator()
 	return o, err
+}
+
+// ignoredByGit returns a test of the project's files. A command named "build" easily meets a pattern that was meant for something else.
+func (r *run) ignoredByGit() func(file string) bool {
+	read := func(name string) string { return r.snapshot.Before(name).Text }
+	return func(file string) bool { return gitignore.Ignores(read, file) }
 }
 
 // readOwn returns the source's files, without all that the records give to other units. top is the folder that their paths start from.

@@ -161,7 +161,7 @@ func (l *line) flag(word string, rest []string) ([]string, error) {
 	name := strings.TrimLeft(spelled, "-")
 	switch {
 	case l.hasBareCommand() && !slices.Contains(pastedFlags, name):
-		return nil, usageError("%s may be petgen's flag or the server's; put petgen's flags first, and -- before the server's command", spelled)
+		return nil, usageError("%s may be petgen's flag or the server's; put -- before the server's command, and petgen's flags before that", spelled)
 	case name == "help" || name == "h":
 		l.help = true
 		return rest, nil

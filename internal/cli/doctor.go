@@ -110,8 +110,8 @@ func (s *session) installedUnits(c *cli.Context, opts install.Options, units ...
 	if present == nil && absent == nil && s.unloaded != nil {
 		return nil, s.unloaded
 	}
-	if present == nil {
-		return absent, nil
+	if present == nil || units == nil { // among all units, one that the lock has and the disk lacks is a failure
+		return append(present, absent...), nil
 	}
 	return present, nil
 }

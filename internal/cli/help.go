@@ -24,7 +24,7 @@ It changes only what it owns, keeps your comments, and can take it back.
 Examples:
   petgen generate --version latest      install the OpenPets pet in this project
   petgen mcp add docs -- npx docs-mcp   add a server to every agent in use here
-  petgen add OWNER/REPO                 install a plugin or skills on all of them
+  petgen add OWNER/REPO                 install a plugin or skills on them all
   petgen init --from claude             keep them equal to your .claude files`
 
 // helpView explains petgen, or one of its commands.

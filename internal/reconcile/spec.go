@@ -44,6 +44,8 @@ type Policy struct {
 	KeepsMissed bool
 	// IgnoresAbsentLocalFiles overlooks the pieces of a file such as settings.local.json, where a fresh clone lacks that file.
 	IgnoresAbsentLocalFiles bool
+	// NoCloneHas, if set, picks the files that git ignores. Their recorded pieces are overlooked too, where the file is absent.
+	NoCloneHas func(file string) bool
 	// Guards, if set, picks the blocks in which an edit stands in the way. See plan.Piece.Guarded.
 	Guards func(plan.Piece) bool
 

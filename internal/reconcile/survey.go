@@ -21,13 +21,20 @@ func (joined *Joined) survey(snapshot *plan.Snapshot, ownLocalFiles func() map[s
 	isStillToCome := func(p plan.Piece) bool {
 		return !snapshot.Before(p.Prefer).Exists || p.Memory == nil && ownLocalFiles()[p.Prefer]
 	}
+	isKeptFromGit := func(p plan.Piece) bool {
+		if joined.NoCloneHas == nil || memoryOf(p) == nil {
+			return false
+		}
+		file := joined.where(snapshot, p).File
+		return !snapshot.Before(file).Exists && joined.NoCloneHas(file)
+	}
 	var kept []plan.Piece
 	var adopted []string
 	for _, p := range all {
 		standing := joined.View.Standing(p)
 		joined.standings[identityOf(p.Name, p.Host, p.Site)] = standing
 		switch {
-		case joined.IgnoresAbsentLocalFiles && p.Site.Local && p.Want != nil && standing < plan.Equal && isStillToCome(p):
+		case joined.IgnoresAbsentLocalFiles && p.Want != nil && standing < plan.Equal && (p.Site.Local && isStillToCome(p) || isKeptFromGit(p)):
 			joined.ignored = append(joined.ignored, p)
 			continue
 		case joined.listsAStranger(p, all):
