@@ -102,6 +102,35 @@ func (r *run) readOwn() (p *contents.Package, top string, err error) {
 	return p, top, err
 }
 
+// originals returns the real paths of all the source's items, also of those that are skipped, and when "from" has gone.
+// A link can make any copy the only original.
+func (r *run) originals(s *selection) []string {
+	var paths []string
+	if s == nil {
+		paths = append(paths, r.originReal())
+		p, top, err := r.readOwn()
+		if err != nil {
+			return paths // a source that cannot be read must not keep "from" from going
+		}
+		s = &selection{Package: p, from: generate.Source{Folder: top}}
+	}
+	for _, e := range s.Entries {
+		if e.Kind != kind.OfServer && e.Kind != kind.OfHook {
+			paths = append(paths, r.machine.Real(filepath.Join(s.from.Folder, filepath.FromSlash(e.Path))))
+		}
+	}
+	return paths
+}
+
+// originConfigs returns the real paths of the files with the source's servers and hooks. Another agent's file may be a link to one.
+func (r *run) originConfigs() []string {
+	paths := []string{r.machine.Real(filepath.Join(r.originFolder(), "settings.json"))}
+	if place, err := origin().Servers(r.env); err == nil {
+		paths = append(paths, r.real(place.Path()))
+	}
+	return paths
+}
+
 // givenToUnits returns the recorded pieces of all units but the source's own copies, one of which may have become the source.
 func (r *run) givenToUnits() ([]plan.Piece, error) {
 	var given []plan.Piece
@@ -155,7 +184,7 @@ func (r *run) ownServers() ([]plan.Found, error) {
 	given, err := r.givenToUnits()
 	isGiven := map[string]bool{}
 	for _, p := range given {
-		if p.Site.Among == host.AmongServers && p.Path() == place.Path() {
+		if p.Site.Among == host.AmongServers && (p.Path() == place.Path() || r.real(p.Path()) == r.real(place.Path())) {
 			isGiven[p.Key] = true
 		}
 	}
@@ -183,7 +212,7 @@ func (r *run) spareSourceServers(out *rendering, all []generate.Placed) {
 			continue
 		}
 		p := placed.Pieces[0]
-		if names, file := r.spared(); !names[p.Key] || p.Path() != file {
+		if names, file := r.spared(); !names[p.Key] || r.real(p.Path()) != r.real(file) {
 			continue
 		}
 		reason := fmt.Errorf("%s has a server of this name, and is a source, which petgen never changes; edit it there", p.Path())

@@ -88,12 +88,15 @@ func leaveCopies(r *run, out *rendering, all []generate.Placed) (bool, error) {
 			commands[out.selection.setting.NameOf(e.Label)] = e.Command()
 		}
 	}
+	configs := r.originConfigs()
 	for i, placed := range all {
 		if len(placed.Pieces) == 0 || placed.LeftOut != nil {
 			continue
 		}
 		var err error
-		switch {
+		switch p := placed.Pieces[0]; {
+		case p.InConfig() && slices.Contains(configs, r.real(p.Path())):
+			err = yields{fmt.Errorf("%s leads to the source's own file, where petgen writes no copy; put a file in the link's place", p.Path())}
 		case r.isOriginal(placed):
 			all[i].Pieces = nil
 		case placed.Kind == kind.OfHook:

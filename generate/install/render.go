@@ -13,6 +13,7 @@ import (
 	"petgen/internal/kind"
 	"petgen/internal/lockfile"
 	"petgen/internal/reconcile"
+	"petgen/internal/source"
 	"petgen/plan"
 	"petgen/plan/host"
 )
@@ -274,6 +275,10 @@ func (r *run) wanted(out rendering) reconcile.Spec {
 		for _, input := range g.Inputs() {
 			wanted.Inputs = append(wanted.Inputs, filepath.Join(folder, filepath.FromSlash(input)))
 		}
+	}
+	if g.Name == fromKind && out.source.Is(source.Own) {
+		wanted.Inputs = append(wanted.Inputs, r.originals(out.selection)...)
+		wanted.Configs = r.originConfigs()
 	}
 	return wanted
 }

@@ -27,6 +27,7 @@ type line struct {
 	arguments   []string
 	afterDashes int    // how many words follow the first --
 	previous    string // the flag that came last, if no other word has come since
+	hasBareURL  bool
 	help        bool
 }
 
@@ -225,6 +226,9 @@ func (l *line) finish() ([]string, error) {
 		l.flags[i] = "--" + flag.Names()[0] + word[len(spelled):] // the library refuses a flag under two of its names
 		if !slices.Contains(l.command.Flags, flag) {
 			return nil, l.unknown(spelled)
+		}
+		if l.hasBareURL && flag == l.known["url"] && slices.Contains(used, flag) {
+			return nil, usageError("the server has two URLs; give just one")
 		}
 		if !slices.Contains(used, flag) {
 			used = append(used, flag)

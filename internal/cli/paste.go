@@ -35,6 +35,7 @@ func (l *line) serverWord(word string) {
 		return
 	case len(l.arguments) == 1 && regexp.MustCompile(`^(?i:https?)://`).MatchString(word):
 		l.flags = append(l.flags, "--url="+word)
+		l.hasBareURL = true
 	default:
 		l.arguments = append(l.arguments, word)
 	}

@@ -2,6 +2,7 @@ package contents
 
 import (
 	"cmp"
+	"fmt"
 	"path"
 	"regexp"
 	"slices"
@@ -62,6 +63,8 @@ var (
 	ownBlock = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`(?ms)^<!-- petgen:[^\n]* -->\n.*?^<!-- /petgen:[^\n]* -->$\n?`)
 	})
+	// copyOfMain starts petgen's copy of a CLAUDE.md, which is all that is left once that file only leads to the copy.
+	copyOfMain = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)^<!-- petgen:(claude-)?claude-md -->`) })
 	importWord = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)(?:^|\s)@([\w./~-]*[\w-])`) })
 )
 
@@ -72,7 +75,8 @@ func WithoutOwnBlocks(content string) string {
 
 func (p *Package) addInstructions(o Own) {
 	files := slices.DeleteFunc(slices.Clone(o.Instructions), func(file string) bool { return !p.tree.has(file) })
-	if len(files) == 0 && o.Fallback != "" && p.tree.has(o.Fallback) {
+	isFallback := len(files) == 0 && o.Fallback != "" && p.tree.has(o.Fallback)
+	if isFallback {
 		files = []string{o.Fallback}
 	}
 	seen := map[string]bool{}
@@ -88,6 +92,9 @@ func (p *Package) addInstructions(o Own) {
 		content, err := p.tree.readText(file)
 		rest, imported := p.splitImports(file, WithoutOwnBlocks(content))
 		files = append(files, imported...)
+		if rest == "" && imported == nil && !isFallback && copyOfMain().MatchString(content) {
+			err = fmt.Errorf("%s holds only what petgen copied there; delete petgen's two marker lines to make that text the source", file)
+		}
 		if rest == "" && err == nil {
 			continue
 		}

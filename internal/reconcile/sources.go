@@ -3,6 +3,7 @@ package reconcile
 import (
 	"fmt"
 	"path/filepath"
+	"slices"
 
 	"petgen/internal/text"
 	"petgen/plan"
@@ -98,7 +99,7 @@ func (s sources) split(spec Spec, pieces []plan.Piece) (rest, wanted []plan.Piec
 	for _, input := range spec.Inputs {
 		own[input] = input
 	}
-	if len(own) == 0 && len(s.areas) == 0 {
+	if len(own) == 0 && len(s.areas) == 0 && spec.Configs == nil {
 		return pieces, nil, nil
 	}
 	for _, p := range pieces {
@@ -118,7 +119,7 @@ func (s sources) split(spec Spec, pieces []plan.Piece) (rest, wanted []plan.Piec
 // isSource fails for a piece that could be installed only by changing a source. own has the inputs of the piece's unit.
 func (s sources) isSource(spec Spec, own areas, p plan.Piece) (bool, error) {
 	if p.InConfig() {
-		return false, nil
+		return spec.Configs != nil && slices.Contains(spec.Configs, s.fileOf(p).Real), nil
 	}
 	file := s.fileOf(p)
 	installs := spec.Goal == Install && spec.wants(p)

@@ -20,6 +20,8 @@ type Spec struct {
 	Covers []string
 	// Inputs are the real paths of the files and folders that the unit is made from.
 	Inputs []string
+	// Configs are the real paths of the configs that it is read from. Nothing in those is a piece of this unit.
+	Configs []string
 	Policy
 }
 
