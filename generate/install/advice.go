@@ -49,7 +49,7 @@ func idleFlags(ctx context.Context, r *run, s step) []string {
 		}
 		for _, member := range s.View.Unapplied(varied) {
 			notes = append(notes, fmt.Sprintf("--%s changed nothing in %q: the generator's match does not name that member, "+
-				"so it is yours once written. Edit it there, or remove the unit and generate it again", p.Name, member))
+				"so it is yours once written. Edit it there, or remove it and generate it again", p.Name, member))
 		}
 	}
 	return notes

@@ -111,7 +111,7 @@ func (in *Installer) Hosts(options Options, names ...string) ([]*host.Host, erro
 }
 
 // ErrUnsuited is in the error for a named host that would get nothing of a generator, or cannot express one of its values.
-var ErrUnsuited = errors.New("the host does not suit the generator")
+var ErrUnsuited = errors.New("the agent does not suit the generator")
 
 type unsuited struct{ error }
 

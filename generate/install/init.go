@@ -183,7 +183,7 @@ func (r *run) serverAsFound(ctx context.Context, copies []Listed, hosts []chosen
 			return rendering{}, err
 		}
 		if !s.Node().Equal(first.Node()) {
-			return rendering{}, errors.New("it differs between the hosts; `petgen mcp add --from` makes them alike")
+			return rendering{}, errors.New("it differs between the agents; `petgen mcp add --from` makes them alike")
 		}
 	}
 	o, err := serverOrder(request{action: installing}, &first, nil)

@@ -76,7 +76,7 @@ func (w *workspace) recordedPiece(name string, site plan.Site) (plan.Piece, erro
 func (w *workspace) hostInLock(name string) (*host.Host, error) {
 	h, err := host.Named(name)
 	if err != nil {
-		return nil, &Error{File: w.lockPath(), Cause: fmt.Sprintf("it names the host %q, which this petgen does not know; upgrade petgen", name)}
+		return nil, &Error{File: w.lockPath(), Cause: fmt.Sprintf("it names the agent %q, which this petgen does not know; upgrade petgen", name)}
 	}
 	w.include(h)
 	return h, nil

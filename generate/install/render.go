@@ -187,7 +187,7 @@ func (out *rendering) take(all []generate.Placed, hosts []chosen) error {
 	}
 	if out.served == nil && out.policy.checksHosts && out.record.Generator == "" {
 		reasons := slices.Concat(out.notes, reasonsOf(out.coverage), []string{"name one with --host"})
-		return usageError("no host is left that takes anything of %s; %s", out.key(), strings.Join(reasons, "; "))
+		return usageError("no agent is left that takes anything of %s; %s", out.key(), strings.Join(reasons, "; "))
 	}
 	return nil
 }

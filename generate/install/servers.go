@@ -83,7 +83,7 @@ func (w *workspace) serversOf(h chosen) ([]Listed, error) {
 // CopyServer returns one host's server so that it can be installed for others, and what its user should know of the copy.
 func (in *Installer) CopyServer(ctx context.Context, options Options, from, name string) (*Server, []string, error) {
 	if from == Detected {
-		return nil, nil, usageError("--from takes one host's name")
+		return nil, nil, usageError("--from takes one agent's name")
 	}
 	servers, err := in.Servers(ctx, options, from)
 	if err != nil {

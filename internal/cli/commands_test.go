@@ -3,6 +3,7 @@ package cli
 import (
 	"fmt"
 	"os/exec"
+	"regexp"
 	"strings"
 	"testing"
 	"unicode/utf8"
@@ -22,7 +23,13 @@ func TestNoGeneratorCanTakeOneOfTheReleasedFlags(t *testing.T) {
 	}
 }
 
-func TestHelpFitsEightyColumns(t *testing.T) {
+var (
+	privateWord = regexp.MustCompile(`(?i)\b(hosts?|pieces?|units?|specs?|sites?|ledgers?|policy|policies)\b`)
+	// releasedName is a flag or a command that has such a word, and must keep it.
+	releasedName = regexp.MustCompile(`--[a-z-]+|petgen\s+hosts|(?m)^  hosts  `)
+)
+
+func TestHelpFitsEightyColumnsAndHasNoPrivateWord(t *testing.T) {
 	lines := [][]string{{}, {"list"}}
 	commands, _ := (&session{}).commands()
 	for _, command := range commands {
@@ -40,6 +47,9 @@ func TestHelpFitsEightyColumns(t *testing.T) {
 		output, err := cmd.Output()
 		if err != nil || len(output) == 0 {
 			t.Errorf("%q printed nothing: %v", args, err)
+		}
+		if found := privateWord.FindAllString(releasedName.ReplaceAllString(string(output), ""), -1); found != nil {
+			t.Errorf("%q says %q", args, found)
 		}
 		for line := range strings.SplitSeq(string(output), "\n") {
 			if utf8.RuneCountInString(line) > helpWidth {

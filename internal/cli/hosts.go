@@ -37,7 +37,7 @@ func (v hostsView) describe(doc *document) {
 }
 
 func (v hostsView) print(t terminal) {
-	rows := [][]string{{"HOST", "DETECTED", "TAKES", "EVIDENCE"}}
+	rows := [][]string{{"AGENT", "DETECTED", "TAKES", "EVIDENCE"}}
 	for _, h := range host.All() {
 		detected, evidence := "no", "read"
 		if slices.Contains(v.detected, h) {

@@ -142,7 +142,7 @@ func (v serversView) describe(doc *document) {
 }
 
 func (v serversView) print(t terminal) {
-	rows := [][]string{{"HOST", "SERVER", "TRANSPORT", "FILE"}}
+	rows := [][]string{{"AGENT", "SERVER", "TRANSPORT", "FILE"}}
 	for _, server := range v.servers {
 		rows = append(rows, []string{server.Host, server.Name, transportOf(server), text.Position(server.File, server.Line)})
 	}
@@ -188,7 +188,7 @@ func (s *session) checkServer(c *cli.Context) (view, error) {
 		}
 	}
 	if len(v.Checks) == 0 {
-		return nil, fmt.Errorf("no detected host has a server named %q; `petgen mcp list` shows what they have", name)
+		return nil, fmt.Errorf("no detected agent has a server named %q; `petgen mcp list` shows what they have", name)
 	}
 	return v, s.conclude(c, v.Report)
 }

@@ -154,7 +154,7 @@ func (v outcomeView) printUnit(t terminal, unit install.Outcome) {
 		t.out.table("  ", findingRows(unit.Findings))
 	case unit.Err != nil:
 	case len(v.Changes) == 0 && isAddingServer:
-		t.out.line("Every host has %s already%s. Nothing was written.", subject, where)
+		t.out.line("Every agent has %s already%s. Nothing was written.", subject, where)
 	case len(v.Changes) == 0 && v.command == generateCommand:
 		t.out.line("%s is up to date%s. Nothing was written.", subject, where)
 	case len(v.Changes) == 0:

@@ -55,7 +55,7 @@ func (s *session) status(c *cli.Context) (view, error) {
 
 func (s *session) statusOfAll(c *cli.Context) (view, error) {
 	if s.generatorNamed || slices.ContainsFunc(c.Command.Flags, isParameterFlag) || hostsOf(c) != nil {
-		return nil, usageError("--all covers everything that is installed, and so takes no generator, parameter or host")
+		return nil, usageError("--all covers everything that is installed, and so takes no generator, parameter or --host")
 	}
 	opts, err := options(c)
 	if err != nil {

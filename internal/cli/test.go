@@ -94,7 +94,7 @@ func (v *testsView) addVerdicts(g *generate.Generator, verdicts []conform.Verdic
 		v.tests = append(v.tests, test)
 	}
 	if !slices.ContainsFunc(verdicts, func(verdict conform.Verdict) bool { return verdict.Skipped == "" }) {
-		v.tests = append(v.tests, testJSON{g.Name, failed, "it works on no host"})
+		v.tests = append(v.tests, testJSON{g.Name, failed, "it works on no agent"})
 	}
 }
 

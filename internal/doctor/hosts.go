@@ -101,7 +101,7 @@ func (x HostExam) load(ctx context.Context) (report Report, launches []launch) {
 func (x HostExam) checkConfig(config host.Config) Check {
 	check := Check{Name: "config", Verdict: OK, File: filepath.FromSlash(config.Path), Message: "its syntax suits " + x.start.Title}
 	if x.start.Ran == "" {
-		check.Message += ", by that host's docs"
+		check.Message += ", by that agent's docs"
 	}
 	switch {
 	case config.Err != nil:
@@ -201,7 +201,7 @@ func (x HostExam) probe(ctx context.Context, l launch) (Check, []string) {
 	case errors.Is(err, proc.ErrNoAnswer):
 		return l.check(Fail, "the server failed: "+err.Error(), takeLonger), nil
 	case errors.Is(err, mcpclient.ErrUnauthorized):
-		return l.check(Fail, "the server wants a token or a sign-in", "check its headers; a sign-in made in the host is not petgen's to use"), nil
+		return l.check(Fail, "the server wants a token or a sign-in", "check its headers; a sign-in made in the agent is not petgen's to use"), nil
 	case err != nil && l.Server.Transport == host.Stdio:
 		return l.check(Fail, "the server failed: "+err.Error(), "run its command yourself to see why"), nil
 	case err != nil:

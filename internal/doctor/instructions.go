@@ -45,7 +45,7 @@ func (x HostExam) checkCopies(u Installed, pieces []plan.Piece) []Check {
 		if !isSentAsOwn && x.start.AlsoReads(other.Path()) {
 			checks = append(checks, Check{
 				Verdict: Warn, Message: fmt.Sprintf("loaded twice: %s also reads the copy in %s", x.start.Title, other.Path()),
-				Fix: "it only costs tokens; to spare them, keep the unit for one of the two hosts",
+				Fix: "it only costs tokens; to spare them, keep it for one of the two agents",
 			})
 		}
 	}

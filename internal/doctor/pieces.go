@@ -140,7 +140,7 @@ func (u Installed) shortfalls(hostName, entry string) (checks []Check, isKnown b
 		case fare.LeftOut:
 			checks = append(checks, Check{Verdict: Fail, Message: "not loaded: " + fare.Reason, Fix: "mend that in its source"})
 		case fare.Reason != "":
-			checks = append(checks, Check{Verdict: Warn, Message: "limited: " + fare.Reason, Fix: "if that matters, remove the unit with --host " + hostName})
+			checks = append(checks, Check{Verdict: Warn, Message: "limited: " + fare.Reason, Fix: "if that matters, remove it with --host " + hostName})
 		}
 	}
 	return checks, isKnown

@@ -44,7 +44,7 @@ func (s Spec) cannotFetch(err error) error {
 		cause = line
 	}
 	if line := said(err, unknownHost); line != "" {
-		advice += "; ssh cannot ask here whether to trust the host, so connect with ssh once yourself"
+		advice += "; ssh cannot ask here whether to trust the server, so connect with ssh once yourself"
 		cause = line
 	}
 	cause = strings.Join(strings.FieldsFunc(cause, unicode.IsControl), " ")

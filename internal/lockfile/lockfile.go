@@ -88,7 +88,7 @@ func Parse(src string) (Lock, error) {
 		var unit Unit
 		err := json.Unmarshal([]byte(jsonc.Dialect{}.Print(member)), &unit)
 		if err != nil || unit.Generator == "" || member.Key != Key(unit.Generator, unit.Instance) {
-			return nil, doc.ErrorAt(member, "this unit is damaged; "+WayOut)
+			return nil, doc.ErrorAt(member, "this entry is damaged; "+WayOut)
 		}
 		unit.Pieces = forTheTeam(unit.Pieces)
 		lock[member.Key] = unit

@@ -118,7 +118,7 @@ func (l *link) failure() error {
 // describe says why a request failed, or returns nil.
 func describe(response *http.Response, err error) error {
 	if _, ok := errors.AsType[*net.DNSError](err); ok {
-		return errors.New("its host name cannot be resolved")
+		return errors.New("its address cannot be resolved")
 	}
 	if _, ok := errors.AsType[*tls.CertificateVerificationError](err); ok {
 		return errors.New("its certificate is not trusted")

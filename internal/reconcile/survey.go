@@ -65,7 +65,7 @@ func (joined *Joined) noteNotFound(snapshot *plan.Snapshot, p plan.Piece) {
 		joined.missed = append(joined.missed, p)
 		if isFirst {
 			joined.note("%s is not in %s, and so stays in the lock. If it was installed while a variable moved "+
-				"that host's folder, set the variable and run again; --force forgets it", p.Name, p.Path())
+				"that agent's folder, set the variable and run again; --force forgets it", p.Name, p.Path())
 		}
 	case p.Memory == nil && (p.Retired || p.Kind == plan.Element):
 		joined.noteUnproven(snapshot, p)

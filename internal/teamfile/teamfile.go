@@ -155,7 +155,7 @@ func (r *reader) hosts(object *jsonc.Node) []string {
 // ownHosts reads the hosts of one unit, which must have some from here or from the top.
 func (r *reader) ownHosts(n *jsonc.Node, inherited []string) []string {
 	own := r.hosts(n)
-	r.check(len(own) > 0 || own == nil && len(inherited) > 0, n, `this is for no host; name some in "hosts", here or at the top`)
+	r.check(len(own) > 0 || own == nil && len(inherited) > 0, n, `this is for no agent; name some in "hosts", here or at the top`)
 	return own
 }
 

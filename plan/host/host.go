@@ -99,7 +99,7 @@ func Named(name string) (*Host, error) {
 	if least == 0 {
 		return nearest, nil
 	}
-	return nil, fmt.Errorf("unknown host %q; the nearest is %s, and `petgen hosts` lists them all", name, nearest.Name)
+	return nil, fmt.Errorf("unknown agent %q; the nearest is %s, and `petgen hosts` lists them all", name, nearest.Name)
 }
 
 // Aliases returns the host's other names.

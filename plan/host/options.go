@@ -116,7 +116,7 @@ func (o *Options) parse(member *jsonc.Node, r *reader) bool {
 		r.expect(member.Kind == jsonc.Object, "an object")
 		for _, own := range member.Children {
 			_, err := Named(own.Key)
-			r.expect(err == nil && own.Kind == jsonc.Object, "an object that has an object for each of some hosts; `petgen hosts` lists their names")
+			r.expect(err == nil && own.Kind == jsonc.Object, "an object that has an object for each of some agents; `petgen hosts` lists their names")
 		}
 		o.On = member.Respelled()
 	default:

@@ -158,10 +158,10 @@ func replaceOutsideForeign(text string, replace func(string) string) string {
 func (s Server) Portable() error {
 	for part, text := range s.texts() {
 		if strings.Contains(text, foreignMark) {
-			return fmt.Errorf("its %s holds something that only that host expands", part)
+			return fmt.Errorf("its %s holds something that only that agent expands", part)
 		}
 		if strings.Contains(text, literalMark) {
-			return fmt.Errorf("its %s holds a ${NAME} that is plain text on that host, and would be a reference on others", part)
+			return fmt.Errorf("its %s holds a ${NAME} that is plain text on that agent, and would be a reference on others", part)
 		}
 	}
 	return nil
@@ -177,7 +177,7 @@ func (s Server) Literals() bool {
 // URLHoldsLiteral reports whether a text has a URL, and in it something that may be a secret.
 func URLHoldsLiteral(text string) bool { return strings.Contains(text, "://") && secret.InText(text) }
 
-var errForeign = errors.New("it uses a placeholder that only its host can fill in")
+var errForeign = errors.New("it uses a placeholder that only its agent can fill in")
 
 // Expand fills in the references of a server that was read from a host. unset lists the variables that had no value.
 func (s Server) Expand(lookup func(name string) (string, bool)) (expanded Server, unset []string, err error) {

@@ -46,7 +46,7 @@ type Pair struct{ Name, Value string }
 // CheckName refuses a server's name that no host could be given.
 func CheckName(name string) error {
 	if name == "" || name != strings.TrimSpace(name) || name == "__proto__" || !utf8.ValidString(name) || strings.ContainsFunc(name, unicode.IsControl) {
-		return fmt.Errorf("%q cannot be a server's name; letters, digits and hyphens suit every host", name)
+		return fmt.Errorf("%q cannot be a server's name; letters, digits and hyphens suit every agent", name)
 	}
 	return nil
 }
@@ -103,7 +103,7 @@ func (s Server) checkRemote() error {
 	}
 	parsed, err := url.Parse(sample)
 	if err != nil || parsed.Hostname() == "" || parsed.Scheme != "http" && parsed.Scheme != "https" || strings.ContainsFunc(s.URL, unicode.IsSpace) {
-		return errors.New("its URL must be like https://host/path, with no spaces")
+		return errors.New("its URL must be like https://example.com/path, with no spaces")
 	}
 	for i, header := range s.Headers {
 		switch {

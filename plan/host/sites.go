@@ -139,7 +139,7 @@ func (h *Host) Piece(e Env, site plan.Site) (piece plan.Piece, err error) {
 	case site.Among == AmongHooks && site.Kind == plan.Element:
 		piece, err = h.hookPiece(e, site)
 	case site.Among != "":
-		err = fmt.Errorf("%q is no place for a piece of kind %q", site.Among, site.Kind)
+		err = fmt.Errorf("%q is no place for an entry of kind %q", site.Among, site.Kind)
 	case site.Kind == plan.Member || site.Kind == plan.Element && len(site.In) > 0:
 		piece, err = h.valuePiece(e, site)
 	case site.Kind == plan.WholeFile || site.Kind == plan.Block && site.Start != "" && site.End != "":
@@ -147,7 +147,7 @@ func (h *Host) Piece(e Env, site plan.Site) (piece plan.Piece, err error) {
 		piece.Markers = block.Markers{Start: site.Start, End: site.End}
 		piece.Unstamped = site.Kind == plan.WholeFile && !site.Stamped
 	default:
-		err = fmt.Errorf("a piece of kind %q cannot be placed so", site.Kind)
+		err = fmt.Errorf("an entry of kind %q cannot be placed so", site.Kind)
 	}
 	piece.Kind, piece.Host, piece.Site = site.Kind, h.Name, site
 	return piece, err
