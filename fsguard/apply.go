@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"path"
 	"slices"
 	"strings"
 	"time"
@@ -28,7 +29,8 @@ type Work struct {
 	Keep bool
 	// Executable lists the paths that get their run bit.
 	Executable []string
-	// Public lists the paths that follow the umask if they are new, with the folders made for them. Any other is private.
+	// Public lists the files that are no configs. They follow the umask if they are new, as do the folders made for them, and
+	// neighbours among them in Changes may reach the disk in any order.
 	Public []string
 	// Finish makes the next run finish this one if it is killed half way. It is for files that must agree with each other.
 	Finish bool
@@ -83,18 +85,16 @@ func (g *Guard) Do(ctx context.Context, work Work) (Receipt, error) {
 	t.record.Finish = work.Finish
 	t.memory = work.Memory
 	t.record.Emptied = slices.DeleteFunc(t.record.Emptied, func(dir folder) bool {
+		if work.Stay == nil {
+			return false
+		}
 		s, _ := g.locate(dir.Path) // it was just located
 		return slices.Contains(work.Stay, s.real)
 	})
-	executable := setOf(work.Executable)
+	executable, public := setOf(work.Executable), setOf(work.Public)
 	for i, file := range t.record.Files {
 		t.record.Files[i].MadeExecutable = executable[file.Path]
-	}
-	t.public = setOf(work.Public)
-	for _, file := range work.Public {
-		for _, dir := range foldersAbove(file) {
-			t.public[dir] = true
-		}
+		t.record.Files[i].Public = public[file.Path]
 	}
 	t.record.CreatedRoot = len(g.created) > 0
 	if err := t.run(ctx); err != nil {
@@ -117,7 +117,10 @@ func setOf(paths []string) map[string]bool {
 
 // begin locks the folders of the changes, and only then checks them against the disk.
 func (g *Guard) begin(changes []Change) (*transaction, error) {
-	if err := g.lockFolders(changes); err != nil {
+	done := g.Survey()
+	err := g.lockFolders(changes)
+	done()
+	if err != nil {
 		return nil, err
 	}
 	r, err := g.describe(changes)
@@ -137,11 +140,15 @@ func Unchanged(err error) error { return fmt.Errorf("%w\nNothing was changed.", 
 
 // describe checks the changes against the disk, and returns their record.
 func (g *Guard) describe(changes []Change) (*record, error) {
+	defer g.Survey()()
 	r := &record{Format: recordFormat, Time: time.Now().UTC(), Made: g.madeEarlier()}
 	checked := map[string]bool{}
+	described := map[string]bool{}
+	hashes := hashes{}
 	for _, c := range changes {
-		err := g.describeFile(r, c)
-		if err == nil {
+		err := g.describeFile(r, c, hashes)
+		if beside := fmt.Sprint(path.Dir(c.Path), c.After.Exists); err == nil && (!described[beside] || g.options.FollowSymlinks) {
+			described[beside] = true
 			err = g.describeFolders(r, c, checked)
 		}
 		if err != nil {
@@ -167,7 +174,7 @@ func (g *Guard) describe(changes []Change) (*record, error) {
 	return r, g.inStore(".").checkFolder()
 }
 
-func (g *Guard) describeFile(r *record, c Change) error {
+func (g *Guard) describeFile(r *record, c Change, hashes hashes) error {
 	if err := g.checkPath(c.Path); err != nil {
 		return err
 	}
@@ -182,11 +189,11 @@ func (g *Guard) describeFile(r *record, c Change) error {
 	if err != nil {
 		return err
 	}
-	r.Files = append(r.Files, entry{Path: c.Path, Before: c.Before.hash(), After: c.After.hash(), Access: have})
+	r.Files = append(r.Files, entry{Path: c.Path, Before: hashes.of(c.Before), After: hashes.of(c.After), Access: have})
 	return nil
 }
 
-// describeFolders notes the folders that a change makes or may leave empty. checked holds those known to be writable.
+// describeFolders notes the folders that a change makes or may leave empty. checked holds those that were looked at.
 func (g *Guard) describeFolders(r *record, c Change, checked map[string]bool) error {
 	written, err := g.locate(c.Path)
 	if err != nil {
@@ -203,7 +210,8 @@ func (g *Guard) describeFolders(r *record, c Change, checked map[string]bool) er
 		case s.info == nil:
 			r.Created = append(r.Created, folder{Path: dir})
 			written = s
-		case !c.After.Exists:
+		case !c.After.Exists && !checked["emptied "+dir]:
+			checked["emptied "+dir] = true
 			err := s.opened(func(file afero.File) error {
 				have, err := s.access(file)
 				r.Emptied = append(r.Emptied, folder{dir, have})

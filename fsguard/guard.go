@@ -40,6 +40,8 @@ type Guard struct {
 	releases []func() error
 	locks    []heldLock
 
+	surveyed map[string]site // the folders that were located, during a Survey
+
 	others []Root
 	above  map[string]site // the folders that hold them
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/spf13/afero"
 	"golang.org/x/sys/unix"
@@ -91,4 +92,33 @@ func checkWritable(folder afero.File) error {
 		return unix.Faccessat(fd, ".", unix.W_OK, 0)
 	}
 	return nil
+}
+
+// flushableVolumes are the local file systems on which syncfs does all that an fsync of each file would.
+var flushableVolumes = []uint32{unix.EXT4_SUPER_MAGIC, unix.XFS_SUPER_MAGIC, unix.BTRFS_SUPER_MAGIC, unix.OVERLAYFS_SUPER_MAGIC, unix.TMPFS_MAGIC}
+
+// reportsFlushErrors holds from Linux 5.8 on. Before that, syncfs said nothing of a write that failed.
+var reportsFlushErrors = sync.OnceValue(func() bool {
+	var system unix.Utsname
+	var major, minor int
+	if unix.Uname(&system) == nil {
+		_, _ = fmt.Sscanf(unix.ByteSliceToString(system.Release[:]), "%d.%d", &major, &minor) // one that cannot be read counts as old
+	}
+	return major > 5 || major == 5 && minor >= 8
+})
+
+// volumeOf returns the file system that holds a file, and whether syncVolume is safe for it.
+func volumeOf(file afero.File) (volume uint64, canFlush bool) {
+	fd, onDisk := descriptor(file)
+	var stat unix.Stat_t
+	var system unix.Statfs_t
+	if !onDisk || !reportsFlushErrors() || unix.Fstat(fd, &stat) != nil || unix.Fstatfs(fd, &system) != nil {
+		return 0, false
+	}
+	return uint64(stat.Dev), slices.Contains(flushableVolumes, uint32(system.Type)) //nolint:unconvert // Its type differs by processor.
+}
+
+func syncVolume(file afero.File) error {
+	fd, _ := descriptor(file) // volumeOf found it
+	return unix.Syncfs(fd)
 }

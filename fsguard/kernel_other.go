@@ -11,3 +11,5 @@ func readAttributes(afero.File) (attributes, error) { return nil, nil }
 func writeAttributes(afero.File, attributes) error  { return nil }
 func isMounted(afero.File) bool                     { return false }
 func checkWritable(afero.File) error                { return nil }
+func volumeOf(afero.File) (uint64, bool)            { return 0, false }
+func syncVolume(afero.File) error                   { return nil }

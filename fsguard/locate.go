@@ -32,6 +32,55 @@ type site struct {
 
 // locate checks every part of a path. Each write calls it afresh, so a link swapped in after planning is seen.
 func (g *Guard) locate(path string) (site, error) {
+	if g.surveyed == nil {
+		return g.locateAnew(path)
+	}
+	if s, isKnown := g.surveyed[path]; isKnown {
+		return s, nil
+	}
+	// A plain file, or a missing one, in a folder that is known needs no walk.
+	if slash := strings.LastIndex(path, "/"); slash > 0 && g.isBelowARoot(path[:slash]) {
+		if dir, err := g.locateFolder(path[:slash]); err == nil {
+			if s, isPlain := dir.plainChild(path[slash+1:]); isPlain {
+				return s, nil
+			}
+		}
+	}
+	return g.locateAnew(path)
+}
+
+func (g *Guard) isBelowARoot(name string) bool {
+	root, inOther := g.rootOf(name)
+	return !isAbs(name) || inOther && len(name) > len(root.Path) && !g.isAboveARoot(name)
+}
+
+func (g *Guard) locateFolder(path string) (site, error) {
+	s, err := g.locate(path)
+	if err == nil {
+		g.surveyed[path] = s
+	}
+	return s, err
+}
+
+// plainChild returns what is in a folder under a name, unless that is a link or needs an error.
+func (s site) plainChild(name string) (child site, isPlain bool) {
+	child = s.child(name)
+	if s.info == nil {
+		child.inMissingFolder = true
+		return child, true
+	}
+	if !s.info.IsDir() {
+		return child, false
+	}
+	info, err := lstat(child.fs, child.name)
+	if err != nil {
+		return child, errors.Is(err, fs.ErrNotExist)
+	}
+	child.info = info
+	return child, !filetype.IsLink(info)
+}
+
+func (g *Guard) locateAnew(path string) (site, error) {
 	s, way, err := g.start(path)
 	if err != nil {
 		return site{}, err

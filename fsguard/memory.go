@@ -56,6 +56,7 @@ func (g *Guard) newestMemory(runs []stored) (stored, string) {
 // Remember replaces the memory without a run, for a command that found every file as it should be. The guard must be locked.
 // It does nothing where no run is kept, so that such a command leaves a fresh clone as it is.
 func (g *Guard) Remember(memory string) error {
+	g.setSurvey(nil)
 	runs, err := g.storedRuns()
 	runs = slices.DeleteFunc(runs, func(run stored) bool { return run.stage != finished })
 	identity := g.identity()

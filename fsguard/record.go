@@ -1,7 +1,6 @@
 package fsguard
 
 import (
-	"crypto/sha256"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -34,6 +33,7 @@ type record struct {
 
 	Created     []folder `json:"createdFolders,omitempty"` // parents first
 	Emptied     []folder `json:"emptiedFolders,omitempty"` // to go if empty; deepest first
+	Staged      []string `json:"stagedFolders,omitempty"`  // those of Created that are renamed into place whole
 	CreatedRoot bool     `json:"createdRoot,omitempty"`
 	Keep        bool     `json:"keep,omitempty"`   // see Work.Keep
 	Finish      bool     `json:"finish,omitempty"` // see Work.Finish
@@ -68,6 +68,23 @@ type entry struct {
 	Edit   *edit   `json:"edit,omitempty"`
 
 	MadeExecutable bool `json:"madeExecutable,omitempty"`
+	Public         bool `json:"public,omitempty"` // see Work.Public
+}
+
+// accessToGive returns that of a file's new content. usual is that of any new file in its folder.
+func (e entry) accessToGive(usual *access) *access {
+	want := e.Access
+	switch {
+	case want != nil:
+	case e.Public:
+		want = usual.opened(privateFile)
+	default:
+		want = usual
+	}
+	if e.MadeExecutable {
+		return want.executable()
+	}
+	return want
 }
 
 type folder struct {
@@ -79,7 +96,17 @@ func (s State) hash() string {
 	if !s.Exists {
 		return ""
 	}
-	return fmt.Sprintf("%x", sha256.Sum256([]byte(s.Text)))
+	return text.SHA256(s.Text)
+}
+
+// hashes takes each hash once, since a run writes the same file for several agents.
+type hashes map[State]string
+
+func (h hashes) of(s State) string {
+	if _, isKnown := h[s]; !isKnown {
+		h[s] = s.hash()
+	}
+	return h[s]
 }
 
 // backupName names the copy of a run's i-th file.
@@ -102,7 +129,7 @@ func (g *Guard) readRecord(dir string) (*record, error) {
 		return nil, fmt.Errorf("%s: has format %d, and this petgen reads %d; upgrade petgen", name, r.Format, recordFormat)
 	}
 	g.Include(r.Roots...)
-	var paths []string
+	paths := slices.Clone(r.Staged)
 	for _, dir := range slices.Concat(r.Created, r.Emptied) {
 		if !g.isAboveARoot(dir.Path) {
 			paths = append(paths, dir.Path)
@@ -133,7 +160,10 @@ func (a *access) disarm(harmless fs.FileMode) {
 }
 
 func (r *record) encode() (string, error) {
-	encoded, err := json.MarshalIndent(r, "", "  ")
+	encoded, err := json.Marshal(r)
+	if len(r.Files) < largeRun {
+		encoded, err = json.MarshalIndent(r, "", "  ") // a person may read it
+	}
 	if err == nil && len(encoded) >= maxRecord {
 		err = fmt.Errorf("a run of %d files is too large to record; do it in parts", len(r.Files))
 	}

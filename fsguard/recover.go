@@ -49,6 +49,11 @@ func (g *Guard) settle(ctx context.Context, run stored) error {
 			return err
 		}
 	}
+	for _, name := range r.Staged {
+		if err := g.sweepFolder(name); err != nil {
+			return err
+		}
+	}
 	changed := false
 	for _, file := range r.Files {
 		s, err := g.locate(file.Path)
@@ -89,6 +94,11 @@ func (g *Guard) finish(ctx context.Context, r *record) error {
 			waiting = append(waiting, file)
 		case state.hash() == file.After:
 			begun = true
+		}
+	}
+	for i := 0; begun && i < len(r.Staged); i++ {
+		if err := retryWhileHeld(func() error { return g.finishFolder(r.Staged[i], r) }); err != nil {
+			return text.InFile(r.Staged[i], err)
 		}
 	}
 	for i := 0; begun && i < len(waiting); i++ {

@@ -19,7 +19,9 @@ type rootFs struct {
 	root *os.Root
 	// The store's folders are ours and much used, so they stay open. Any other is checked anew at each call.
 	inStore bool
-	open    map[string]*rootFs
+	// holds keeps the way to the last file open too. It is for a folder that no one else knows, and for a Survey.
+	holds bool
+	open  map[string]*rootFs
 }
 
 // in runs do in the folder that holds name.
@@ -29,16 +31,41 @@ func (r *rootFs) in(name string, do func(dir *rootFs, base string) error) error 
 		return do(r, name)
 	}
 	if r.open[first] == nil {
+		r.forgetChecked()
 		root, err := openDir(first, r.root.Lstat, r.root.OpenRoot)
 		if err != nil {
 			return err
 		}
-		r.open[first] = &rootFs{root, r.inStore || first == safepath.Store, map[string]*rootFs{}}
+		r.open[first] = &rootFs{root, r.inStore || first == safepath.Store, r.holds, map[string]*rootFs{}}
 	}
-	if !r.open[first].inStore {
+	if !r.open[first].inStore && !r.holds {
 		defer r.forget(first)
 	}
 	return r.open[first].in(rest, do)
+}
+
+// forgetChecked closes the subfolders that are not the store's.
+func (r *rootFs) forgetChecked() {
+	for name, dir := range r.open {
+		if !dir.inStore {
+			r.forget(name)
+		}
+	}
+}
+
+func (r *rootFs) hold(holds bool) {
+	r.holds = holds
+	r.forgetChecked()
+}
+
+func (r *rootFs) view(name string) (inside afero.Fs, release func() error, err error) {
+	err = r.in(name, func(dir *rootFs, base string) error {
+		root, err := openDir(base, dir.root.Lstat, dir.root.OpenRoot)
+		view := &rootFs{root: root, holds: true, open: map[string]*rootFs{}}
+		inside, release = view, view.close
+		return err
+	})
+	return inside, release, err
 }
 
 // forget closes a subfolder, as is needed before it is moved or removed, and returns r's own root.

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"path"
 	"slices"
 
 	"petgen/internal/safepath"
@@ -16,18 +17,21 @@ type transaction struct {
 	record  *record
 	changes []Change
 	memory  string
-	public  map[string]bool // see Work.Public
 
 	earlier  []stored
 	journal  stored
-	temps    []site // by change
+	temps    []site                   // by change
+	staged   map[string]*stagedFolder // by the path of each folder in one
+	public   map[string]bool          // the folders above a public file
 	batch    batch
 	inverses []func() error
 }
 
 // run does all that needs disk space before the first rename, so a full disk never needs a file put back.
 func (t *transaction) run(ctx context.Context) error {
-	for _, step := range []func() error{t.backUp, t.makeFolders, t.stage, t.flush, func() error { return t.lockLive(ctx) }} {
+	t.batch.isLarge = len(t.changes) >= largeRun
+	t.chooseStaged()
+	for _, step := range []func() error{t.backUp, t.makeFolders, t.stage, t.stageFolders, t.flush, func() error { return t.lockLive(ctx) }} {
 		if err := context.Cause(ctx); err != nil {
 			return err
 		}
@@ -40,11 +44,31 @@ func (t *transaction) run(ctx context.Context) error {
 		return err
 	}
 	for i, c := range t.changes {
-		if err := retryWhileHeld(func() error { return t.commit(i) }); err != nil {
+		if err := t.commitInOrder(i); err != nil {
 			return text.InFile(c.Path, err)
 		}
 	}
 	return t.removeFolders()
+}
+
+// commitInOrder makes a change durable before the next, unless both are of public files.
+func (t *transaction) commitInOrder(i int) error {
+	commit := func() error { return t.commit(i) }
+	if outer := t.stagedIn(t.changes[i].Path); outer != nil {
+		commit = func() error {
+			if outer.isCommitted {
+				return nil
+			}
+			return t.commitFolder(outer)
+		}
+	}
+	if err := retryWhileHeld(commit); err != nil {
+		return err
+	}
+	if files := t.record.Files; files[i].Public && i+1 < len(files) && files[i+1].Public {
+		return nil
+	}
+	return t.batch.flush()
 }
 
 // backUp writes the backups and the record before anything else is touched.
@@ -84,7 +108,7 @@ func (t *transaction) fillJournal(dir site, store *access) error {
 	room := maxEdits
 	for i, c := range t.changes {
 		file := &t.record.Files[i]
-		if c.After.Exists && !t.record.Undo && t.g.storeMayHold(store, *file) {
+		if c.After.Exists && !t.record.Undo && (c.Before.Exists || !file.Public) && t.g.storeMayHold(store, *file) {
 			if e := editOf(c); len(e.Text) <= room {
 				file.Edit = e
 				room -= len(e.Text)
@@ -118,6 +142,10 @@ func (t *transaction) mkdir(dir folder) (made bool, err error) {
 		return false, err
 	}
 	t.batch.addFolder(s.parent())
+	return t.makeFolder(s, dir)
+}
+
+func (t *transaction) makeFolder(s site, dir folder) (made bool, err error) {
 	if dir.Access == nil && t.public[dir.Path] {
 		usual, err := s.accessIfNew(privateDir)
 		if err != nil {
@@ -129,7 +157,16 @@ func (t *transaction) mkdir(dir folder) (made bool, err error) {
 }
 
 func (t *transaction) makeFolders() error {
+	t.public = map[string]bool{}
+	for _, file := range t.record.Files {
+		for dir := path.Dir(file.Path); file.Public && !t.public[dir]; dir = path.Dir(dir) {
+			t.public[dir] = true
+		}
+	}
 	for _, dir := range t.record.Created {
+		if t.staged[dir.Path] != nil {
+			continue
+		}
 		made, err := t.mkdir(dir)
 		if made {
 			t.inverses = append(t.inverses, func() error { _, err := t.g.removeIfEmpty(dir.Path); return err })
@@ -144,7 +181,7 @@ func (t *transaction) makeFolders() error {
 func (t *transaction) stage() error {
 	t.temps = make([]site, len(t.changes))
 	for i, c := range t.changes {
-		if !c.After.Exists {
+		if !c.After.Exists || t.stagedIn(c.Path) != nil {
 			continue
 		}
 		if err := t.stageOne(i); err != nil {
@@ -157,21 +194,15 @@ func (t *transaction) stage() error {
 
 func (t *transaction) stageOne(i int) error {
 	s, err := t.g.locate(t.changes[i].Path)
-	want := t.record.Files[i].Access
-	if err == nil && want == nil {
-		want, err = s.accessIfNew(privateFile)
-		if t.public[t.changes[i].Path] {
-			want = want.opened(privateFile)
-		}
+	var usual *access
+	if err == nil && t.record.Files[i].Access == nil {
+		usual, err = s.accessIfNew(privateFile)
 	}
 	if err != nil {
 		return err
 	}
-	if t.record.Files[i].MadeExecutable {
-		want = want.executable()
-	}
 	t.temps[i] = s.temp()
-	return t.batch.create(t.temps[i], t.changes[i].After.Text, want)
+	return t.batch.create(t.temps[i], t.changes[i].After.Text, t.record.Files[i].accessToGive(usual))
 }
 
 // flush makes the backups, the record and the temp files durable. Until then no file of the user's has changed.
@@ -217,7 +248,8 @@ func (t *transaction) commit(i int) error {
 		return err
 	}
 	t.inverses = append(t.inverses, func() error { return retryWhileHeld(func() error { return t.restore(c, had) }) })
-	return s.parent().sync()
+	t.batch.addFolder(s.parent())
+	return nil
 }
 
 // restore puts a committed file back, unless someone has edited it since.

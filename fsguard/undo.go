@@ -90,6 +90,7 @@ func (g *Guard) PlanUndo() (*Undo, error) {
 	if u == nil {
 		return nil, fmt.Errorf("nothing to undo: no run is kept in %s", g.inStore(backupsDir).real)
 	}
+	defer g.Survey()()
 	for i, file := range slices.Backward(u.record.Files) {
 		s, now, err := g.read(file.Path)
 		if err != nil {
@@ -155,10 +156,12 @@ func (g *Guard) ApplyUndo(ctx context.Context, u *Undo) (Receipt, error) {
 func (u *Undo) mirror(r *record) {
 	r.Emptied = u.record.createdDeepestFirst()
 	r.Format, r.Roots = u.record.Format, u.record.Roots
+	emptied := map[string]*access{}
+	for _, dir := range u.record.Emptied {
+		emptied[dir.Path] = dir.Access
+	}
 	for i, dir := range r.Created {
-		if j := slices.IndexFunc(u.record.Emptied, func(old folder) bool { return old.Path == dir.Path }); j >= 0 {
-			r.Created[i] = u.record.Emptied[j]
-		}
+		r.Created[i].Access = emptied[dir.Path]
 	}
 	r.Finish = u.record.Finish
 	earlier := map[string]entry{}
@@ -166,6 +169,7 @@ func (u *Undo) mirror(r *record) {
 		earlier[file.Path] = file
 	}
 	for i, file := range r.Files {
+		r.Files[i].Public = earlier[file.Path].Public
 		if old := earlier[file.Path]; file.Access == nil || old.MadeExecutable && old.Access != nil {
 			r.Files[i].Access = old.Access
 		}

@@ -64,10 +64,7 @@ func (u *Unit) addValue(p Piece, decoded, moved *jsonc.Node) error {
 	}
 	root := f.doc.Tree()
 	_, slot := p.quirks().slots(p.In, root)
-	if p.Form != nil {
-		decoded = p.form().Encode(decoded, moved)
-	}
-	value := p.Grouped(p.quirks().encode(slot, decoded, nil).Named(p.Key))
+	value := p.newValue(slot, decoded, moved)
 	if container := root.Get(slot...); container != nil {
 		return u.save(p, path, f.doc.Insert(container, p.indexIn(slot, container), value))
 	}
@@ -79,6 +76,14 @@ func (u *Unit) addValue(p Piece, decoded, moved *jsonc.Node) error {
 	}
 	container := root.Get(slot...)
 	return u.save(p, path, f.doc.Insert(container, len(container.Children), value))
+}
+
+// newValue returns a value as it goes into a slot.
+func (p Piece) newValue(slot []string, decoded, moved *jsonc.Node) *jsonc.Node {
+	if p.Form != nil {
+		decoded = p.form().Encode(decoded, moved)
+	}
+	return p.Grouped(p.quirks().encode(slot, decoded, nil).Named(p.Key))
 }
 
 func (u *Unit) update(p Piece, o occupant) error {
@@ -235,23 +240,25 @@ func (u *Unit) save(p Piece, path string, editErr error) error {
 }
 
 func (u *Unit) write(p Piece, path, content string) {
+	f := u.noteEdit(p, path)
+	u.snapshot.writes++
+	f.now.Exists, f.now.Text = true, content
+	f.now.Executable = f.now.Executable || p.Executable
+	f.doc, f.indexes = nil, nil
+}
+
+func (u *Unit) noteEdit(p Piece, path string) *file {
 	f := u.snapshot.file(path)
 	if len(f.edits) == 0 {
 		f.path = path
 		u.snapshot.edited = append(u.snapshot.edited, f)
 	}
-	if !slices.ContainsFunc(f.edits, func(e edit) bool { return e.unit == u }) {
-		u.edited = append(u.edited, f)
-	}
 	rank := 0
 	if p.InConfig() {
 		rank = slices.Index(p.Layout.Configs(), path)
 	}
-	f.edits = append(f.edits, edit{u, p, rank})
-	u.snapshot.writes++
-	f.now.Exists, f.now.Text = true, content
-	f.now.Executable = f.now.Executable || p.Executable
-	f.doc, f.members = nil, nil
+	f.record(edit{u, &p, rank})
+	return f
 }
 
 // discard deletes a file that holds nothing of the user's, unless a link points at it.

@@ -110,12 +110,9 @@ func (p Piece) findValues(configs []config) ([]occupant, *text.Error) {
 // findIn returns what holds the place of a Member or Element in one config. Only our own elements hold a place.
 func (p Piece) findIn(c config) []occupant {
 	var occupants []occupant
-	for slot, container := range p.containers(c) {
-		candidates := container.Children
-		if p.Kind == Member {
-			candidates = c.membersCalled(container, p.Key)
-		}
-		for _, n := range candidates {
+	slots, _ := p.quirks().slots(p.In, c.doc.Tree())
+	for _, slot := range slots {
+		for _, n := range p.candidatesIn(c, c.doc.Tree().Get(slot...)) {
 			o := occupant{path: c.path, file: c.file, slot: slot, node: n}
 			p.judgeValue(&o)
 			if o.isOurs() || p.Kind == Member {

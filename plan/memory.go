@@ -1,7 +1,6 @@
 package plan
 
 import (
-	"crypto/sha256"
 	"fmt"
 	"maps"
 	"slices"
@@ -140,8 +139,8 @@ func hashUnspaced(content string) string {
 }
 
 func digest(content string) string {
-	sum := sha256.Sum256([]byte(content))
-	return fmt.Sprintf("%x", sum[:16])
+	const digits = 32
+	return text.SHA256(content)[:digits]
 }
 
 // split returns what the user added to a value of ours, or nil for nothing. intact is false if they changed or removed a member of ours.

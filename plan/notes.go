@@ -46,6 +46,9 @@ func (u *Unit) configsOf(p Piece) []config {
 
 func (c config) position(n *jsonc.Node) string { return text.Position(c.path, c.doc.Line(n)) }
 
+// maxTwins keeps a config with many equal servers from drawing a note for each pair.
+const maxTwins = 3
+
 // Twins names the values under other keys that run the same program as one of the unit's pieces.
 func (u *Unit) Twins() []string {
 	var notes []string
@@ -55,7 +58,12 @@ func (u *Unit) Twins() []string {
 		}
 		for _, c := range u.configsOf(p) {
 			for _, container := range p.containers(c) {
-				for _, other := range container.Children {
+				others := container.Children
+				if p.Form != nil {
+					others = c.membersLike(container, p)
+					others = others[:min(len(others), maxTwins)]
+				}
+				for _, other := range others {
 					if other.Key != p.Key && u.isTwin(p, other) {
 						notes = append(notes, fmt.Sprintf("%s: %q runs the same server as %q, so %s starts it twice; delete one of them",
 							c.position(other), other.Key, p.Key, p.Layout.Title()))

@@ -41,12 +41,25 @@ func (u *Unit) Refusal(force bool) error {
 func (s *Snapshot) Install(units ...*Unit) error {
 	s.installs = true
 	// What is retired goes first, since a new piece may take its place.
-	for _, u := range units {
-		retired := slices.DeleteFunc(slices.Clone(u.pieces), func(p Piece) bool { return !p.Retired || !u.isToGo(p) })
-		if err := u.dropAll(retired, true); err != nil {
+	retired := make([][]Piece, len(units))
+	for i, u := range units {
+		for _, p := range u.pieces {
+			if p.Retired && u.isToGo(p) {
+				retired[i] = append(retired[i], p)
+			}
+		}
+	}
+	if err := s.dropInBulk(units, retired); err != nil {
+		return err
+	}
+	for i, u := range units {
+		if err := u.dropAll(retired[i], true); err != nil {
 			return err
 		}
-		u.pieces = slices.DeleteFunc(slices.Clone(u.pieces), func(p Piece) bool { return p.Retired })
+		u.pieces = slices.DeleteFunc(u.pieces, func(p Piece) bool { return p.Retired })
+	}
+	if err := s.addInBulk(units); err != nil {
+		return err
 	}
 	for _, u := range units {
 		if parameter := u.Lacks(); parameter != "" {
@@ -57,9 +70,11 @@ func (s *Snapshot) Install(units ...*Unit) error {
 			if err := u.install(p); err != nil {
 				return err
 			}
-			if o := u.inEffect(p); o != nil && p.Kind != Element {
-				s.claims[p.address(*o)] = claim{u, p.Name}
+			if o := u.inEffect(p); o != nil {
 				u.share(p, o.file)
+				if p.Kind != Element {
+					s.claims[p.address(*o)] = claim{u, p.Name}
+				}
 			}
 		}
 		if err := u.dropAll(unsuited, true); err != nil {
@@ -84,7 +99,7 @@ func (s *Snapshot) tidyNewConfigs() {
 		}
 		if tidy := f.edits[0].piece.quirks().tidy(f.doc.Tree()); tidy != "" {
 			f.now.Text = tidy
-			f.doc, f.members = nil, nil
+			f.doc, f.indexes = nil, nil
 			s.writes++
 		}
 	}
@@ -147,18 +162,31 @@ func (u *Unit) install(p Piece) error {
 }
 
 // Remove takes the unit's pieces out. Only with force does it take custom ones too, and those that were there before petgen.
-func (u *Unit) Remove(force bool) error {
-	present := slices.DeleteFunc(slices.Clone(u.pieces), func(p Piece) bool { return !u.has(p) })
-	toGo := slices.DeleteFunc(slices.Clone(u.pieces), func(p Piece) bool { return (!force || p.Retired) && !u.isToGo(p) })
-	if err := u.Err(); err != nil {
+func (u *Unit) Remove(force bool) error { return u.snapshot.Remove(force, u) }
+
+// Remove is Unit.Remove for several at once.
+func (s *Snapshot) Remove(force bool, units ...*Unit) error {
+	present, toGo := make([][]Piece, len(units)), make([][]Piece, len(units))
+	for i, u := range units {
+		present[i] = slices.DeleteFunc(slices.Clone(u.pieces), func(p Piece) bool { return !u.has(p) })
+		toGo[i] = slices.DeleteFunc(slices.Clone(u.pieces), func(p Piece) bool { return (!force || p.Retired) && !u.isToGo(p) })
+		if err := u.Err(); err != nil {
+			return err
+		}
+		u.noteUnrecognised()
+	}
+	if err := s.dropInBulk(units, toGo); err != nil {
 		return err
 	}
-	u.noteUnrecognised()
-	if err := u.dropAll(toGo, force); err != nil {
-		return err
+	for i, u := range units {
+		if err := u.dropAll(toGo[i], force); err != nil {
+			return err
+		}
 	}
-	for _, p := range present {
-		u.noteLeftBehind(p)
+	for i, u := range units {
+		for _, p := range present[i] {
+			u.noteLeftBehind(p)
+		}
 	}
 	return nil
 }
@@ -185,13 +213,13 @@ func (u *Unit) dropAll(pieces []Piece, customToo bool) error {
 
 // share lists a piece among a file's edits if one of another host has just written the same thing there.
 func (u *Unit) share(p Piece, f *file) {
-	for _, e := range slices.Backward(f.edits) {
-		if e.unit != u || e.piece.Name == p.Name && e.piece.Host == p.Host {
-			return
+	for _, e := range slices.Backward(f.byUnit[u]) {
+		if e.piece.Name != p.Name {
+			continue
 		}
-		if e.piece.Name == p.Name {
-			f.edits = append(f.edits, edit{u, p, e.rank})
-			return
+		if e.piece.Host != p.Host {
+			f.record(edit{u, new(p), e.rank})
 		}
+		return
 	}
 }

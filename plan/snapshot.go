@@ -51,15 +51,18 @@ type file struct {
 	linked      bool // some path to it is a link
 
 	doc      Document
-	verdicts map[string]error                         // of each host on the file as it was read, by the host's title
-	members  map[*jsonc.Node]map[string][]*jsonc.Node // an index of the objects that were searched
+	verdicts map[string]error // of each host on the file as it was read, by the host's title
+	indexes  map[indexKey]map[string][]*jsonc.Node
 	edits    []edit
+	byUnit   map[*Unit][]edit
+	// stage is what lastStage returned for that many edits.
+	stage, stagedEdits int
 }
 
 // edit records that a unit changed a file for one of its pieces.
 type edit struct {
 	unit  *Unit
-	piece Piece
+	piece *Piece
 	rank  int // the file's place in the load order, for a config
 }
 
@@ -159,21 +162,6 @@ func (f *file) verdict(layout Layout) error {
 	return err
 }
 
-// membersCalled is object.All(key), in constant time from the second call on. A run may ask for hundreds of keys of one object.
-func (f *file) membersCalled(object *jsonc.Node, key string) []*jsonc.Node {
-	if f.members[object] == nil {
-		byKey := make(map[string][]*jsonc.Node, len(object.Children))
-		for _, member := range object.Children {
-			byKey[member.Key] = append(byKey[member.Key], member)
-		}
-		if f.members == nil {
-			f.members = map[*jsonc.Node]map[string][]*jsonc.Node{}
-		}
-		f.members[object] = byKey
-	}
-	return f.members[object][key]
-}
-
 // TookUserText reports whether the edits so far delete or replace something that petgen could not write again.
 func (s *Snapshot) TookUserText() bool { return s.tookUserText }
 
@@ -186,7 +174,7 @@ func (s *Snapshot) changes(files []*file, of *Unit) []Change {
 	files = slices.Clone(files)
 	slices.Reverse(files)
 	slices.SortStableFunc(files, func(a, b *file) int {
-		return cmp.Or(cmp.Compare(a.stage(), b.stage()), cmp.Compare(b.edits[0].rank, a.edits[0].rank))
+		return cmp.Or(cmp.Compare(a.lastStage(), b.lastStage()), cmp.Compare(b.edits[0].rank, a.edits[0].rank))
 	})
 	if !s.installs {
 		slices.Reverse(files)
@@ -197,11 +185,17 @@ func (s *Snapshot) changes(files []*file, of *Unit) []Change {
 			continue
 		}
 		change := Change{Path: f.path, Before: f.before, After: f.now}
-		for _, e := range f.edits {
-			if of == nil || e.unit == of {
-				change.Entries = withItem(change.Entries, e.piece.Name)
-				change.Hosts = withItem(change.Hosts, e.piece.Host)
+		edits := f.edits
+		if of != nil {
+			edits = f.byUnit[of]
+		}
+		named := map[string]bool{}
+		for _, e := range edits {
+			if !named[e.piece.Name] {
+				named[e.piece.Name] = true
+				change.Entries = append(change.Entries, e.piece.Name)
 			}
+			change.Hosts = withItem(change.Hosts, e.piece.Host)
 		}
 		changes = append(changes, change)
 	}
@@ -217,20 +211,36 @@ const (
 	retiredTextFiles
 )
 
-func (f *file) stage() int {
-	stage := textFiles
+// lastStage returns the stage of a file once all edits are made.
+func (f *file) lastStage() int {
+	if f.stagedEdits == len(f.edits) {
+		return f.stage
+	}
+	f.stagedEdits = len(f.edits)
+	f.stage = textFiles
 	for _, e := range f.edits {
-		if e.piece.InConfig() && len(e.unit.pieces) > 0 && e.piece.Name == e.unit.pieces[0].Name {
-			return decidingConfigs
-		}
-		if e.piece.InConfig() {
-			stage = otherConfigs
-		}
-		if e.piece.Retired && !f.now.Exists && stage == textFiles && e.unit.snapshot.installs {
-			stage = retiredTextFiles
+		switch {
+		case e.piece.InConfig() && len(e.unit.pieces) > 0 && e.piece.Name == e.unit.pieces[0].Name:
+			f.stage = decidingConfigs
+			return f.stage
+		case e.piece.InConfig():
+			f.stage = otherConfigs
+		case e.piece.Retired && !f.now.Exists && f.stage == textFiles && e.unit.snapshot.installs:
+			f.stage = retiredTextFiles
 		}
 	}
-	return stage
+	return f.stage
+}
+
+func (f *file) record(e edit) {
+	if f.byUnit == nil {
+		f.byUnit = map[*Unit][]edit{}
+	}
+	if f.byUnit[e.unit] == nil {
+		e.unit.edited = append(e.unit.edited, f)
+	}
+	f.edits = append(f.edits, e)
+	f.byUnit[e.unit] = append(f.byUnit[e.unit], e)
 }
 
 func withItem(set []string, item string) []string {

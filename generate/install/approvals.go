@@ -40,15 +40,13 @@ func (r *run) approvals(steps []step) []Approval {
 					i = len(all)
 					all = append(all, pending{host: p.Host, approval: wanted})
 				}
-				if !slices.Contains(all[i].keys, p.Key) {
-					all[i].keys = append(all[i].keys, p.Key)
-				}
+				all[i].keys = append(all[i].keys, p.Key)
 			}
 		}
 	}
 	var approvals []Approval
 	for _, each := range all {
-		approvals = append(approvals, Approval{each.host, each.approval.ForEach(each.keys)})
+		approvals = append(approvals, Approval{each.host, each.approval.ForEach(distinct(each.keys))})
 	}
 	return approvals
 }

@@ -97,6 +97,7 @@ func beyondOpenCode(hosts []chosen) bool {
 func (r *run) do(ctx context.Context, orders []order) (Result, error) {
 	result := Result{Root: r.root()}
 	r.reader.ForgetFolders()
+	defer r.guard.Survey()()
 	if err := r.readRecords(); err != nil {
 		return result, r.explain(err)
 	}
@@ -216,6 +217,7 @@ func (r *run) plan(ctx context.Context, steps []step) (fsguard.Work, []plan.Chan
 	if r.action == looking {
 		return fsguard.Work{}, nil, nil
 	}
+	public := r.publicFiles(steps)
 	if err := r.edit(steps); err != nil {
 		return fsguard.Work{}, nil, err
 	}
@@ -231,7 +233,7 @@ func (r *run) plan(ctx context.Context, steps []step) (fsguard.Work, []plan.Chan
 	work := fsguard.Work{Command: r.describe(steps), Keep: r.snapshot.TookUserText(), Finish: r.action == syncing}
 	if r.writes() {
 		work.Memory = r.memoryChange(memory)
-		work.Public = r.publicFiles(steps)
+		work.Public = public
 	}
 	changes := r.shownChanges(r.snapshot.Changes())
 	for _, own := range []*plan.Change{teamChange, r.lockChange(lock)} {
@@ -245,12 +247,16 @@ func (r *run) plan(ctx context.Context, steps []step) (fsguard.Work, []plan.Chan
 
 func (r *run) edit(steps []step) error {
 	var installs []*plan.Unit
+	removals := map[bool][]*plan.Unit{} // by whether they are forced
 	for _, s := range steps {
 		if s.Goal == reconcile.Install {
 			installs = append(installs, s.View)
-		} else if err := s.View.Remove(s.policy.force); err != nil {
-			return err
+		} else {
+			removals[s.policy.force] = append(removals[s.policy.force], s.View)
 		}
+	}
+	if err := cmp.Or(r.snapshot.Remove(false, removals[false]...), r.snapshot.Remove(true, removals[true]...)); err != nil {
+		return err
 	}
 	if installs == nil {
 		return nil

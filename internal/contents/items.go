@@ -155,13 +155,20 @@ func (w *rewriter) skill(e Entry) kind.Item {
 			continue
 		}
 		f.Content = w.markdown(w.linksOut(e, f))
-		if doc := frontmatter.Parse(f.Content); f.Path == kind.SkillFile && doc.Has("name") && doc.Text("name") != skill.Name {
-			f.Content = doc.WithText("name", skill.Name).String()
+		if f.Path == kind.SkillFile {
+			f.Content = withName(f.Content, skill.Name)
 		}
 		skill.Files[i] = f
 	}
 	if !slices.ContainsFunc(skill.Files, func(f kind.File) bool { return f.Path == kind.SkillFile }) {
 		return kind.Broken{Of: e.Label, Reason: errNoSkillFile}
+	}
+	return skill
+}
+
+func withName(skill, name string) string {
+	if doc := frontmatter.Parse(skill); doc.Has("name") && doc.Text("name") != name {
+		return doc.WithText("name", name).String()
 	}
 	return skill
 }

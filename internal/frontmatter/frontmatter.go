@@ -32,13 +32,18 @@ type field struct {
 // Parse never fails. A value that is not YAML, as when it has a bare colon, is taken as text.
 func Parse(content string) Document {
 	normal := text.Normalize(content)
-	lines := slices.Collect(strings.Lines(normal))
 	isFence := func(line string) bool { return strings.TrimRight(line, " \t\n") == fence }
-	if len(lines) == 0 || !isFence(lines[0]) {
-		return Document{Body: normal}
+	var lines []string
+	length := 0
+	for line := range strings.Lines(normal) {
+		lines = append(lines, line)
+		length += len(line)
+		if isFence(line) == (len(lines) > 1) {
+			break // there is no front matter, or this ends it
+		}
 	}
-	end := slices.IndexFunc(lines[1:], isFence) + 1
-	if end == 0 {
+	end := len(lines) - 1
+	if end < 1 || !isFence(lines[end]) {
 		return Document{Body: normal}
 	}
 	fields, strict := strictFields(lines[1:end])
@@ -50,7 +55,7 @@ func Parse(content string) Document {
 	}
 	padded := lines[0] != fence+"\n" || strings.TrimSuffix(lines[end], "\n") != fence
 	return Document{
-		Body:   strings.Join(lines[end+1:], ""),
+		Body:   normal[length:],
 		Loose:  !strict || padded || strings.HasPrefix(content, text.BOM),
 		fields: fields,
 	}

@@ -40,7 +40,7 @@ func (m Machine) Start(h *host.Host, e host.Env, dir string) host.Start {
 		return file
 	}}
 	start.Folders, start.InRepo = m.Ancestors(dir)
-	return start
+	return start.Remembering()
 }
 
 // StateDir returns petgen's folder for the global lock and backups, or "" without a home.

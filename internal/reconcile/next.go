@@ -72,9 +72,19 @@ func (s Settled) next(a account) (lockfile.OwnUnit, []entry) {
 	for _, e := range a.entries {
 		before[e.identity()] = e
 	}
+	ofFiles := map[string]plan.Memory{} // several hosts get the same file, and one hash does for all
+	remember := func(p plan.Piece) plan.Memory {
+		if p.Kind != plan.WholeFile {
+			return p.Remember()
+		}
+		if _, isKnown := ofFiles[p.Want.Text]; !isKnown {
+			ofFiles[p.Want.Text] = p.Remember()
+		}
+		return ofFiles[p.Want.Text]
+	}
 	for _, p := range slices.Concat(s.View.Pieces(), s.ignored) {
 		if p.Shape == "" || s.View.Stands(p) {
-			entries = append(entries, s.entryOf(p, before[identityOf(p.Name, p.Host, p.Site)]))
+			entries = append(entries, s.entryOf(p, remember(p), before[identityOf(p.Name, p.Host, p.Site)]))
 		}
 	}
 	unit := s.Unit
@@ -109,9 +119,8 @@ func (s Settled) remaining(entries []entry) []entry {
 }
 
 // entryOf returns the entry of a piece that is now installed.
-func (s Settled) entryOf(p plan.Piece, before entry) entry {
+func (s Settled) entryOf(p plan.Piece, team plan.Memory, before entry) entry {
 	wasThere := s.standings[identityOf(p.Name, p.Host, p.Site)] == plan.Equal
-	team := p.Remember()
 	team.Found = wasThere && !s.Adopts
 	own := team
 	// What one machine had for itself is not the team's business, and would make the lock differ from clone to clone.

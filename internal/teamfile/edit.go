@@ -1,6 +1,7 @@
 package teamfile
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 
@@ -78,7 +79,12 @@ func parameterNode(values []string, existing *jsonc.Node) *jsonc.Node {
 }
 
 // add puts the one child of container into the file's container of that key, which it makes if need be.
+// During a Batch it only gathers it.
 func (f *File) add(key string, container *jsonc.Node) error {
+	if f.batch != nil && f.doc.Root.Get(key) != nil && len(f.doc.Root.Get(key).Children) > 0 {
+		f.batch.added[key] = append(f.batch.added[key], container.Children[0])
+		return nil
+	}
 	if existing := f.doc.Root.Get(key); existing != nil {
 		return f.doc.Append(existing, container.Children[0])
 	}
@@ -92,8 +98,32 @@ func (f *File) RemoveServer(s Server) error { return f.remove(f.doc.Root.Get("mc
 func (f *File) RemoveUse(u Use) error { return f.remove(u.node) }
 
 func (f *File) remove(n *jsonc.Node) error {
+	if f.batch != nil {
+		f.batch.removed[n.Parent().Key] = append(f.batch.removed[n.Parent().Key], n)
+		return nil
+	}
 	if container := n.Parent(); len(container.Children) == 1 && !f.doc.HasComment(container) {
 		n = container
 	}
 	return f.doc.Remove(n)
+}
+
+// batch holds additions and removals by the key of their container.
+type batch struct{ added, removed map[string][]*jsonc.Node }
+
+// Batch makes all that edit adds and removes in a few edits of the text, where one for each would take quadratic time.
+func (f *File) Batch(edit func() error) error {
+	b := &batch{map[string][]*jsonc.Node{}, map[string][]*jsonc.Node{}}
+	f.batch = b
+	err := edit()
+	f.batch = nil
+	for _, key := range []string{"mcp", "packages", "generators"} {
+		if err == nil && b.added[key] != nil {
+			err = f.doc.AppendAll(f.doc.Root.Get(key), b.added[key])
+		}
+		if gone := b.removed[key]; err == nil && gone != nil {
+			err = cmp.Or(f.doc.RemoveAll(gone[0].Parent(), gone[1:]), f.remove(gone[0]))
+		}
+	}
+	return err
 }

@@ -26,7 +26,8 @@ type File struct {
 	Packages   []Package
 	From       *From
 
-	doc *jsonc.Doc
+	doc   *jsonc.Doc
+	batch *batch // nil outside Batch
 }
 
 // Server is one member of "mcp".

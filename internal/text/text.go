@@ -2,6 +2,8 @@
 package text
 
 import (
+	"crypto/sha256"
+	"encoding/hex"
 	"fmt"
 	"iter"
 	"strings"
@@ -159,4 +161,16 @@ func Some(names []string) string {
 func ShortCommit(commit string) string {
 	const digits = 12
 	return commit[:min(digits, len(commit))]
+}
+
+// SHA256 returns a text's hash in hexadecimal. It does not copy the text, which may be large.
+func SHA256(content string) string {
+	sum := sha256.New()
+	var chunk [8 << 10]byte
+	for content != "" {
+		n := copy(chunk[:], content)
+		sum.Write(chunk[:n])
+		content = content[n:]
+	}
+	return hex.EncodeToString(sum.Sum(nil))
 }

@@ -46,6 +46,9 @@ func (o Options) hasOAuth() bool { return o.ClientID != "" || o.Scopes != nil }
 
 // members returns the options as neutral JSON.
 func (o Options) members() []*jsonc.Node {
+	if o.Cwd == "" && o.Timeout == 0 && o.Tools == nil && !o.hasOAuth() && o.On == nil {
+		return nil // as for most servers
+	}
 	template := jsonc.NewObject(
 		jsonc.NewString(partCwd).Named("cwd"), jsonc.NewString(partSeconds).Named("timeout"), jsonc.NewString(partTools).Named("tools"),
 		jsonc.NewObject(jsonc.NewString(partClientID).Named("clientId"), jsonc.NewString(partScopes).Named("scopes")).Named("oauth"))

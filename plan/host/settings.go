@@ -1,9 +1,11 @@
 package host
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
+	"petgen/internal/text"
 	"petgen/plan"
 	"petgen/plan/jsonc"
 )
@@ -22,7 +24,7 @@ func (a Approval) ForEach(names []string) string {
 	if len(names) < 2 || !strings.Contains(a.step, "<name>") {
 		return a.How
 	}
-	return strings.ReplaceAll(a.step, "<name>", "NAME") + " (for each of " + strings.Join(names, ", ") + ")"
+	return strings.ReplaceAll(a.step, "<name>", "NAME") + " (for each of " + text.Some(names) + ")"
 }
 
 // IsSameStep reports whether two approvals differ at most in their server.
@@ -78,7 +80,7 @@ func (s Start) values(at setting, yield func(file string, doc plan.Document, val
 		}
 		// In a large file, all but the value that was asked for reads as a scalar, and must be parsed anew to be seen.
 		if doc == nil || doc.Tree().Get(keys...) == nil && doc.Tree().Get(keys[:len(keys)-1]...).Is(jsonc.Scalar) {
-			doc, err = s.parse(file, read.Text, keys)
+			doc, err = s.parseOnce(fmt.Sprint(file, keys), func() (plan.Document, error) { return s.parse(file, read.Text, keys) })
 		}
 		if err != nil {
 			return

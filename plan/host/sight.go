@@ -21,6 +21,30 @@ type Start struct {
 	InRepo  int
 	// Read returns a file by its absolute path.
 	Read func(path string) plan.File
+
+	parsed map[string]parsedFile // nil unless Remembering
+}
+
+type parsedFile struct {
+	doc plan.Document
+	err error
+}
+
+// Remembering returns a Start that parses each file once. It is for a run that asks about many servers.
+func (s Start) Remembering() Start {
+	s.parsed = map[string]parsedFile{}
+	return s
+}
+
+func (s Start) parseOnce(key string, parse func() (plan.Document, error)) (plan.Document, error) {
+	known, isKnown := s.parsed[key]
+	if !isKnown {
+		known.doc, known.err = parse()
+	}
+	if s.parsed != nil {
+		s.parsed[key] = known
+	}
+	return known.doc, known.err
 }
 
 // Config is a file in which a host looks for servers, and which exists.
@@ -86,7 +110,7 @@ func (s Start) loadScope(global bool) (configs []Config, servers []Loaded) {
 		for i := 0; place.Layout.OnlyLast() && i < len(servers); i++ {
 			servers[i].Unused = "hidden by " + config.Path
 		}
-		doc, err := parseConfig(place, read)
+		doc, err := s.parseOnce(config.Path, func() (plan.Document, error) { return parseConfig(place, read) })
 		config.Err = err
 		if err == nil {
 			config.Doubt = firstLiberty(doc, s.data.MCP.in(e).Unsure, "which "+s.Title+" may not accept")
@@ -195,8 +219,10 @@ func (s Start) Clash(name string, server Server) error {
 	}
 	_, globals := s.loadScope(true)
 	for _, global := range globals {
-		other, err := s.ReadServer(global.node)
-		if global.Name == name && err == nil && (other.Transport == Stdio) != (server.Transport == Stdio) {
+		if global.Name != name {
+			continue
+		}
+		if other, err := s.ReadServer(global.node); err == nil && (other.Transport == Stdio) != (server.Transport == Stdio) {
 			return fmt.Errorf("%s would merge this server with the %s one in %s, and then not start; choose another name",
 				s.Title, other.Transport, text.Position(global.Path, global.Line))
 		}

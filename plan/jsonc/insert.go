@@ -2,6 +2,7 @@ package jsonc
 
 import (
 	"slices"
+	"strings"
 
 	"petgen/internal/text"
 )
@@ -27,10 +28,28 @@ func (d *Doc) Insert(container *Node, index int, child *Node) error {
 	return d.apply(splices)
 }
 
-// insertLast puts child after everything in the container, comments included,
+// AppendAll is Append for many, in one edit. The container must have a child already.
+func (d *Doc) AppendAll(container *Node, children []*Node) error {
+	copies := make([]*Node, len(children))
+	for i, child := range children {
+		copies[i] = copyFor(container, child, child.Key)
+	}
+	splices := d.insertLast(container, copies...)
+	container.Children = append(container.Children, copies...)
+	return d.apply(splices)
+}
+
+// insertLast puts children after everything in the container, comments included,
 // and gives it a trailing comma only if the last child had one. Remove relies on both.
-func (d *Doc) insertLast(container, child *Node) []splice {
+func (d *Doc) insertLast(container *Node, children ...*Node) []splice {
 	s, closing := d.style(), container.end-1
+	printed := func(gap, newline string) string {
+		texts := make([]string, len(children))
+		for i, child := range children {
+			texts[i] = gap + s.printIn(container, child, newline)
+		}
+		return strings.Join(texts, ",")
+	}
 	at := d.skipBack(closing, whitespace)
 	tail, ownLine, trailing := container.start+1, false, false
 	var last *Node
@@ -40,7 +59,7 @@ func (d *Doc) insertLast(container, child *Node) []splice {
 	}
 	needsComma := last != nil && !trailing
 	if !ownLine && d.firstBreak(tail, closing) < 0 {
-		return []splice{insertion(at, commaIf(needsComma)+s.space+s.printIn(container, child, "")+commaIf(trailing))}
+		return []splice{insertion(at, commaIf(needsComma)+printed(s.space, "")+commaIf(trailing))}
 	}
 
 	indent := d.indentAt(container.start) + s.indent
@@ -55,7 +74,7 @@ func (d *Doc) insertLast(container, child *Node) []splice {
 	newline := text.EOL(d.src, at) + indent
 	return []splice{
 		insertion(tail, commaIf(needsComma)),
-		insertion(at, newline+s.printIn(container, child, newline)+commaIf(trailing)),
+		insertion(at, printed(newline, newline)+commaIf(trailing)),
 	}
 }
 

@@ -1,16 +1,47 @@
 package jsonc
 
 import (
-	"slices"
+	"errors"
 	"strings"
 
 	"petgen/internal/text"
 )
 
 // Remove takes n out of its container. Comments inside n stay where it stood.
-func (d *Doc) Remove(n *Node) error {
-	siblings := n.parent.Children
-	index := slices.Index(siblings, n)
+func (d *Doc) Remove(n *Node) error { return d.RemoveAll(n.parent, []*Node{n}) }
+
+// RemoveAll is Remove for many children of one container. Neighbours share commas and blanks, so each edit takes no two of those.
+func (d *Doc) RemoveAll(container *Node, children []*Node) error {
+	waiting := make(map[*Node]bool, len(children))
+	for _, child := range children {
+		waiting[child] = true
+	}
+	for len(waiting) > 0 {
+		var splices []splice
+		var kept []*Node
+		tookPrevious := false
+		for i, child := range container.Children {
+			tookPrevious = waiting[child] && !tookPrevious
+			if tookPrevious {
+				splices = append(splices, d.removal(container.Children, i)...)
+				delete(waiting, child)
+			} else {
+				kept = append(kept, child)
+			}
+		}
+		if splices == nil {
+			return errors.New("the value to remove is not in its container; this is a bug in petgen")
+		}
+		container.Children = kept
+		if err := d.apply(splices); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (d *Doc) removal(siblings []*Node, index int) []splice {
+	n := siblings[index]
 	end, comma := n.end, d.commaAfter(n)
 	var splices []splice
 	switch {
@@ -22,9 +53,7 @@ func (d *Doc) Remove(n *Node) error {
 		comma = d.commaAfter(siblings[index-1])
 		splices = append(splices, deletion(comma, comma+1))
 	}
-	splices = append(splices, d.cut(n, end))
-	n.parent.Children = slices.Delete(siblings, index, index+1)
-	return d.apply(splices)
+	return append(splices, d.cut(n, end))
 }
 
 // cut removes the text from n to end, with the whitespace that was there for n's sake.

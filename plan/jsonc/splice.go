@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"sort"
 	"strings"
 )
 
@@ -35,7 +36,10 @@ func (d *Doc) apply(splices []splice) error {
 	if err != nil {
 		return fmt.Errorf("the edit would leave the file invalid: %w", err)
 	}
-	r := reparse{old: d.masked, hollowed: bytes.Clone(masked), splices: splices}
+	r := reparse{old: d.masked, hollowed: bytes.Clone(masked), splices: splices, shifts: make([]int, len(splices)+1)}
+	for i, s := range splices {
+		r.shifts[i+1] = r.shifts[i] + len(s.text) - (s.end - s.start)
+	}
 	r.hollow(d.Root)
 	fresh, err := d.dialect.parseTree(src, r.hollowed)
 	if err != nil || len(comments) != len(d.comments) || !d.Root.adopt(fresh) {
@@ -49,18 +53,14 @@ func (d *Doc) apply(splices []splice) error {
 type reparse struct {
 	old, hollowed []byte // masked
 	splices       []splice
+	shifts        []int // by how much the splices before each index move what follows
 }
 
 // hollow blanks the inside of each such container below n, and moves its nodes to their new offsets.
 func (r reparse) hollow(n *Node) {
-	shift, touched := 0, n.end == 0 // a new node has no offsets
-	for _, s := range r.splices {
-		if s.end <= n.start {
-			shift += len(s.text) - (s.end - s.start)
-		} else if s.start < n.end {
-			touched = true
-		}
-	}
+	before := sort.Search(len(r.splices), func(i int) bool { return r.splices[i].end > n.start })
+	shift := r.shifts[before]
+	touched := n.end == 0 || before < len(r.splices) && r.splices[before].start < n.end // a new node has no offsets
 	n.hollow = !touched && len(n.Children) > 0 && bytes.Equal(r.old[n.start:n.end], r.hollowed[n.start+shift:n.end+shift])
 	if n.hollow {
 		fill(r.hollowed[n.start+shift+1:n.end+shift-1], ' ')

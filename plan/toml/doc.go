@@ -11,6 +11,7 @@ package toml
 
 import (
 	"slices"
+	"sort"
 	"strings"
 
 	"petgen/internal/text"
@@ -23,6 +24,11 @@ type Doc struct {
 	root       *item
 	statements []*item // the headers, and the pairs outside braces, in file order
 	comments   []span
+
+	// After a few searches, which each take a pass over the file, these indexes are worth their memory.
+	searches   int
+	byNode     map[*jsonc.Node]*item
+	lineStarts []int
 }
 
 // form is the way in which a value is written.
@@ -61,7 +67,10 @@ func (d *Doc) Line(n *jsonc.Node) int {
 	if err != nil {
 		return 0
 	}
-	return strings.Count(d.src[:it.head], "\n") + 1
+	if d.byNode == nil {
+		return strings.Count(d.src[:it.head], "\n") + 1
+	}
+	return sort.SearchInts(d.lineStarts, it.head+1)
 }
 
 // ErrorAt returns an error placed at n.
@@ -99,10 +108,34 @@ func (d *Doc) holdsComment(part *item) bool {
 func (d *Doc) errorAt(it *item, cause string) error { return text.ErrorAt(d.src, it.head, cause) }
 
 func (d *Doc) locate(n *jsonc.Node) (*item, error) {
-	if it := d.root.find(func(it *item) bool { return &it.Node == n }); it != nil {
+	d.searches++
+	if d.searches == fewSearches {
+		d.buildIndexes()
+	}
+	it := d.byNode[n]
+	if d.byNode == nil {
+		it = d.root.find(func(it *item) bool { return &it.Node == n })
+	}
+	if it != nil {
 		return it, nil
 	}
 	return nil, text.ErrorAt(d.src, 0, "the value to edit is not in the file as it is now")
+}
+
+const fewSearches = 32
+
+func (d *Doc) buildIndexes() {
+	d.byNode = map[*jsonc.Node]*item{}
+	d.root.find(func(it *item) bool {
+		d.byNode[&it.Node] = it
+		return false
+	})
+	d.lineStarts = []int{0}
+	for i := range len(d.src) {
+		if d.src[i] == '\n' {
+			d.lineStarts = append(d.lineStarts, i+1)
+		}
+	}
 }
 
 // lastInSection returns the last statement from the given one up to the next header.

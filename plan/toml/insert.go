@@ -17,6 +17,33 @@ func (d *Doc) Insert(container *jsonc.Node, index int, child *jsonc.Node) error 
 	return d.insert(it, index, child.Named(child.Key))
 }
 
+// AppendAll adds copies of many children to the end of a container. Sections after sections take one edit for all.
+func (d *Doc) AppendAll(container *jsonc.Node, children []*jsonc.Node) error {
+	table, err := d.locate(container)
+	if err != nil {
+		return err
+	}
+	keys := table.keysFrom(nil)
+	isSection := func(child *jsonc.Node) bool {
+		return child.Kind == jsonc.Object && unwritable(child, int(table.depth)+1) == ""
+	}
+	if table.Kind != jsonc.Object || lastOr(table.items, table).form != headed || slices.ContainsFunc(children, func(child *jsonc.Node) bool { return !isSection(child) }) {
+		for i := 0; i < len(children) && err == nil; i++ {
+			container = d.Tree().Get(keys...)
+			err = d.Insert(container, len(container.Children), children[i])
+		}
+		return err
+	}
+	models := []*item{lastOr(table.items, table)}
+	p := d.printer(models[0], table)
+	table.Children = slices.Clone(table.Children)
+	for _, child := range children {
+		p.sections(append(slices.Clone(keys), child.Key), child, models)
+		table.Children = append(table.Children, child.Named(child.Key))
+	}
+	return d.apply(table, []splice{d.putSections(d.belowTable(table), p)})
+}
+
 func (d *Doc) insert(container *item, index int, child *jsonc.Node) error {
 	switch cause := unwritable(child, int(container.depth)+1); {
 	case cause != "":

@@ -21,6 +21,18 @@ func (d *Doc) Remove(n *jsonc.Node) error {
 	return d.remove(it.parent, []*item{it})
 }
 
+// RemoveAll is Remove for many children of one container, in one edit.
+func (d *Doc) RemoveAll(container *jsonc.Node, children []*jsonc.Node) error {
+	items := make([]*item, len(children)+1)
+	for i, n := range append([]*jsonc.Node{container}, children...) {
+		var err error
+		if items[i], err = d.locate(n); err != nil {
+			return err
+		}
+	}
+	return d.remove(items[0], items[1:])
+}
+
 // remove takes some of its children out of a container.
 func (d *Doc) remove(container *item, children []*item) error {
 	if len(children) == 0 {

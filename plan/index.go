@@ -1,0 +1,112 @@
+package plan
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"petgen/plan/jsonc"
+)
+
+// A run may look for thousands of values in one container. This file finds each without a pass over all the others.
+
+// indexKey names one index of a file. An edit drops them all.
+type indexKey struct {
+	container *jsonc.Node
+	by        string
+}
+
+func (f *file) index(container *jsonc.Node, by string, build func(add func(key string, n *jsonc.Node))) map[string][]*jsonc.Node {
+	key := indexKey{container, by}
+	if f.indexes[key] == nil {
+		index := map[string][]*jsonc.Node{}
+		build(func(key string, n *jsonc.Node) { index[key] = append(index[key], n) })
+		if f.indexes == nil {
+			f.indexes = map[indexKey]map[string][]*jsonc.Node{}
+		}
+		f.indexes[key] = index
+	}
+	return f.indexes[key]
+}
+
+// membersCalled is object.All(key).
+func (f *file) membersCalled(object *jsonc.Node, key string) []*jsonc.Node {
+	return f.index(object, "key", func(add func(string, *jsonc.Node)) {
+		for _, member := range object.Children {
+			add(member.Key, member)
+		}
+	})[key]
+}
+
+// membersLike returns those of an object that a piece's Form reads as what it wants.
+func (f *file) membersLike(object *jsonc.Node, p Piece) []*jsonc.Node {
+	return f.index(object, "value on "+p.Host, func(add func(string, *jsonc.Node)) {
+		for _, member := range object.Children {
+			add(Memory{}.hash("", p.Form.Decode(member)), member)
+		}
+	})[Memory{}.hash("", withoutVerbatim(p.Want.Value))]
+}
+
+// telling returns a member that an element must have, with one of some hashes, to be the piece's. key is "" if there is none.
+func (p Piece) telling() (key string, hashes []string) {
+	if p.Kind != Element || !p.JudgedByMemory() || p.Site.Among == "" || p.Secrets != nil || p.remembersSecrets() {
+		return "", nil
+	}
+	memories := slices.DeleteFunc([]*Memory{p.Memory, p.Hearsay}, func(m *Memory) bool { return m == nil })
+	if p.Want != nil {
+		memories = append(memories, new(p.Remember()))
+	}
+	if len(memories) == 0 {
+		return "", nil
+	}
+	for _, pointer := range slices.Sorted(maps.Keys(memories[0].Hashes)) {
+		isPlain := strings.Count(pointer, "/") == 1 && !strings.Contains(pointer, "~") && pointer != "/type"
+		hashes = nil
+		for _, m := range memories {
+			hashes = append(hashes, m.Hashes[pointer])
+		}
+		if isPlain && !slices.Contains(hashes, "") && !slices.Contains(hashes, Memory{}.hash("", jsonc.NewObject())) {
+			slices.Sort(hashes)
+			return pointer[1:], slices.Compact(hashes)
+		}
+	}
+	return "", nil
+}
+
+// candidatesIn returns what may hold the piece's place in a container, in the file's order.
+func (p Piece) candidatesIn(c config, container *jsonc.Node) []*jsonc.Node {
+	if p.Kind == Member {
+		if !container.Is(jsonc.Object) {
+			return nil
+		}
+		return c.membersCalled(container, p.Key)
+	}
+	member, hashes := "", []string(nil)
+	if container != nil && len(container.Children) > fewValues {
+		member, hashes = p.telling()
+	}
+	if member == "" {
+		return p.elementsIn(container)
+	}
+	index := c.index(container, member+" on "+p.Host, func(add func(string, *jsonc.Node)) {
+		for _, n := range p.elementsIn(container) {
+			if n.Get(member) != nil {
+				add(Memory{}.hash("", n.Get(member)), n)
+			}
+		}
+	})
+	var found []*jsonc.Node
+	for _, hash := range hashes {
+		found = append(found, index[hash]...)
+	}
+	slices.SortStableFunc(found, func(a, b *jsonc.Node) int { return c.doc.Line(a) - c.doc.Line(b) })
+	return found
+}
+
+func (p Piece) elementsIn(container *jsonc.Node) []*jsonc.Node {
+	var elements []*jsonc.Node
+	for _, holder := range p.holdersIn(container) {
+		elements = append(elements, holder.Children...)
+	}
+	return elements
+}
