@@ -92,7 +92,7 @@ func TestTheRecordTellsWhatARunLeft(t *testing.T) {
 func TestARunOfThousandsOfFilesCanBeUndone(t *testing.T) {
 	disk, files := afero.NewMemMapFs(), testkit.Tree{}
 	var changes []Change
-	for i := range 6000 {
+	for i := range 7000 {
 		name := fmt.Sprintf("a-file-with-a-long-name-%d.md", i)
 		files[name] = "x"
 		changes = append(changes, Change{name, holds("x"), State{}})

@@ -67,35 +67,46 @@ func (r *run) declarePackages(ctx context.Context, p Package) (part, error) {
 	if err != nil {
 		return part{}, err
 	}
-	for _, each := range all {
-		line := each.line
-		asked := contents.Choice{Only: known(each.Package, p.Only), Skip: known(each.Package, p.Skip)}
-		switch {
-		case line.Line == 0:
-			line.Choice = asked
-			line.Hosts = r.team.ownHostsFor(hosts)
-		case p.Hosts != nil:
-			had, _ := r.team.hostsOf(line.Hosts)
-			line.Hosts = r.team.ownHostsFor(distinct(slices.Concat(had, hosts)))
-			fallthrough
-		default:
-			line.Choice = line.Then(asked, each.Package)
+	isPicked := map[string]bool{}
+	err = r.team.Batch(func() error {
+		for _, each := range all {
+			isPicked[each.line.Plugin] = true
+			line := r.team.lineAfter(each, p, hosts)
+			line.Source = from.Declared
+			if len(all) == 1 && !slices.ContainsFunc(line.Of(each.Package), isUsable) {
+				return nothingToInstall(from, line.Of(each.Package))
+			}
+			if err := r.team.SetPackage(line); err != nil {
+				return err
+			}
 		}
-		if !slices.ContainsFunc(line.Of(each.Package), isUsable) && len(all) == 1 {
-			return part{}, nothingToInstall(from, line.Of(each.Package))
-		}
-		line.Source = from.Declared
-		if err := r.team.SetPackage(line); err != nil {
-			return part{}, err
-		}
+		return nil
+	})
+	if err == nil {
+		err = r.team.reparse()
 	}
-	if err := r.team.reparse(); err != nil {
+	if err != nil {
 		return part{}, err
 	}
-	lines := slices.DeleteFunc(slices.Clone(r.team.Packages), func(line teamfile.Package) bool {
-		return line.Source != from.Declared || !slices.ContainsFunc(all, func(each picked) bool { return each.line.Plugin == line.Plugin })
-	})
+	lines := slices.DeleteFunc(slices.Clone(r.team.Packages), func(line teamfile.Package) bool { return line.Source != from.Declared || !isPicked[line.Plugin] })
 	return part{packages: lines, notes: notes}, nil
+}
+
+// lineAfter returns a package's line with what was asked for added to it.
+func (t team) lineAfter(each picked, p Package, hosts []string) teamfile.Package {
+	line := each.line
+	asked := contents.Choice{Only: known(each.Package, p.Only), Skip: known(each.Package, p.Skip)}
+	if line.Line == 0 {
+		line.Choice = asked
+		line.Hosts = t.ownHostsFor(hosts)
+		return line
+	}
+	if p.Hosts != nil {
+		had, _ := t.hostsOf(line.Hosts)
+		line.Hosts = t.ownHostsFor(distinct(slices.Concat(had, hosts)))
+	}
+	line.Choice = line.Then(asked, each.Package)
+	return line
 }
 
 func isUsable(e contents.Entry) bool { return e.Broken == nil }

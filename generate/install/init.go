@@ -81,6 +81,10 @@ func (r *run) initialFiles(ctx context.Context, names []string, result *Result) 
 		return nil, err
 	}
 	r.team = team{File: teamfile.New(namesOf(hosts))}
+	servers, err = r.declareServers(ctx, servers)
+	if err != nil {
+		return nil, err
+	}
 	lock := maps.Clone(r.stored.lock)
 	for _, unit := range slices.Concat(servers, installed) {
 		err := r.declareAnew(ctx, unit, old)
@@ -98,6 +102,20 @@ func (r *run) initialFiles(ctx context.Context, names []string, result *Result) 
 		changes = append(changes, *change)
 	}
 	return changes, nil
+}
+
+// declareServers puts servers into the new file in one edit, since there may be thousands. It returns those that it cannot take.
+func (r *run) declareServers(ctx context.Context, servers []rendering) (refused []rendering, err error) {
+	err = r.team.Batch(func() error {
+		for _, unit := range servers {
+			hosts, _ := r.hostsToDeclare(unit)
+			if hosts != nil && len(hosts) == 0 || unit.policy.section.declare(ctx, r, []rendering{unit}, hosts) != nil {
+				refused = append(refused, unit)
+			}
+		}
+		return nil
+	})
+	return refused, cmp.Or(err, r.team.reparse())
 }
 
 // installedUnits returns what a status of everything would be about.

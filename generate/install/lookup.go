@@ -21,8 +21,12 @@ func (r *run) lookUp(ctx context.Context, asked order) ([]order, error) {
 	if err != nil {
 		return nil, err
 	}
+	keys := r.ledger.KeysOf(asked.name)
+	if from.Folder != "" || from.IsRepository() {
+		keys = r.ledger.Keys()
+	}
 	var orders []order
-	for _, key := range r.ledger.Keys() {
+	for _, key := range keys {
 		unit := r.ledger.Unit(key)
 		isNamed := unit.Generator == asked.name || r.sourceOf(unit).Is(from)
 		isPicked := asked.skills == nil || slices.Contains(asked.skills, unit.Generator)

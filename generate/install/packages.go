@@ -83,10 +83,9 @@ func (r *run) recordOf(line teamfile.Package) lockfile.OwnUnit {
 
 // catalogFor reads a package's source at its own pin, or else at that of any other package from there.
 func (r *run) catalogFor(ctx context.Context, from source.Source, record lockfile.OwnUnit) (*source.Catalog, error) {
-	for _, key := range r.ledger.PackagesCalled("") {
-		if record.Source != from.Locked {
-			record = r.ledger.Unit(key)
-		}
+	others := r.ledger.PackagesCalled("")
+	for i := 0; i < len(others) && record.Source != from.Locked && from.IsRepository(); i++ {
+		record = r.ledger.Unit(others[i])
 	}
 	if r.Update || record.Source != from.Locked {
 		record.Commit = ""
@@ -105,11 +104,13 @@ func (r *run) openPackage(ctx context.Context, catalog *source.Catalog, offer co
 
 // offerNamed returns one of a source's packages. Without a name there must be just one.
 func offerNamed(catalog *source.Catalog, from source.Source, name string) (contents.Offer, error) {
+	for i := range catalog.Offers {
+		if own := catalog.Offers[i].Name; own == name || len(catalog.Offers) == 1 && (name == "" || own == "") {
+			return catalog.Offers[i], nil
+		}
+	}
 	var names []string
 	for _, offer := range catalog.Offers {
-		if offer.Name == name || len(catalog.Offers) == 1 && (name == "" || offer.Name == "") {
-			return offer, nil
-		}
 		names = append(names, offer.Name)
 	}
 	if name == "" {
@@ -242,11 +243,13 @@ func (r *run) lineOf(key string) (teamfile.Package, bool) {
 	if r.team.File == nil {
 		return teamfile.Package{}, false
 	}
-	i := slices.IndexFunc(r.team.Packages, func(line teamfile.Package) bool { return r.isOf(line, r.ledger.Unit(key)) })
-	if i < 0 {
-		return teamfile.Package{}, false
+	unit := r.ledger.Unit(key)
+	for i := 0; i < len(r.team.Packages) && unit.Package != nil; i++ {
+		if plugin := r.team.Packages[i].Plugin; (plugin == "" || plugin == unit.Package.Plugin) && r.isOf(r.team.Packages[i], unit) {
+			return r.team.Packages[i], true
+		}
 	}
-	return r.team.Packages[i], true
+	return teamfile.Package{}, false
 }
 
 func (packageSection) find(r *run, o order, _ string) *declaration {
@@ -266,10 +269,14 @@ func (packageSection) declare(_ context.Context, r *run, units []rendering, host
 }
 
 func (packageSection) undeclare(_ context.Context, r *run, units []rendering) error {
-	if line, isDeclared := r.lineOf(units[0].key()); isDeclared {
-		return r.team.RemovePackage(line)
-	}
-	return nil
+	return r.team.Batch(func() (err error) {
+		for _, unit := range units {
+			if line, isDeclared := r.lineOf(unit.key()); isDeclared {
+				err = cmp.Or(err, r.team.RemovePackage(line))
+			}
+		}
+		return err
+	})
 }
 
 func (packageSection) carryOver(from *run, to team, unit rendering) (bool, error) {

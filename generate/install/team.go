@@ -143,10 +143,12 @@ func (r *run) teamChange(ctx context.Context, steps []step) (*plan.Change, error
 // withEdit adds a unit to the edit of its siblings, if they have one.
 func withEdit(edits []teamEdit, unit rendering, hosts []string) []teamEdit {
 	for i, edit := range edits {
-		first := edit.units[0]
+		first := &edit.units[0]
 		isSibling := first.record.Package == nil && first.instance == unit.instance && first.source.Is(unit.source) && first.generator.Name != unit.generator.Name
 		isAlike := first.declaration.isSameAs(unit.declaration)
-		if isSibling && isAlike && slices.Equal(edit.hosts, hosts) && (edit.hosts == nil) == (hosts == nil) {
+		// Packages that go have nothing to say of their lines, so one edit takes them all.
+		areDropped := first.record.Package != nil && unit.record.Package != nil && len(hosts) == 0
+		if (isSibling && isAlike || areDropped) && slices.Equal(edit.hosts, hosts) && (edit.hosts == nil) == (hosts == nil) {
 			edits[i].units = append(edits[i].units, unit)
 			return edits
 		}

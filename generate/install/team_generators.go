@@ -147,9 +147,13 @@ func (r *run) otherSkills(ctx context.Context, use teamfile.Use, units []renderi
 	if names == nil {
 		names = r.skillsOf(ctx, r.sourceOfUse(use))
 	}
+	isOwn := map[string]bool{}
+	for _, unit := range units {
+		isOwn[unit.generator.Name] = true
+	}
 	var others []string
 	for _, name := range names {
-		if !slices.ContainsFunc(units, func(unit rendering) bool { return unit.generator.Name == name }) {
+		if !isOwn[name] {
 			others = append(others, name)
 		}
 	}

@@ -176,6 +176,13 @@ func (l *Ledger) Unit(key string) lockfile.OwnUnit { return l.units[key].unit }
 // Keys returns those of the recorded units, sorted.
 func (l *Ledger) Keys() []string { return slices.Clone(l.keys) }
 
+// KeysOf returns those of one generator's instances.
+func (l *Ledger) KeysOf(generator string) []string {
+	start, _ := slices.BinarySearch(l.keys, generator)
+	end, _ := slices.BinarySearch(l.keys, generator+"!") // which sorts just after the space before an instance
+	return slices.Clone(l.keys[start:end])
+}
+
 // PackagesCalled returns the keys of the packages that are some marketplace's entry or, for "", of all packages.
 func (l *Ledger) PackagesCalled(plugin string) []string { return l.packages[plugin] }
 
