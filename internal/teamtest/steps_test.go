@@ -33,8 +33,8 @@ var steps = []step{
 	{"copy the folder", 1, (*checkout).copyFolder},
 }
 
-// shuffledSteps has each step as often as it says, so that even a few seeds try them all.
-func (tm *team) shuffledSteps() []step {
+// shuffled has each step as often as it says, so that even a few seeds try them all.
+func (tm *team) shuffled(steps []step) []step {
 	var deck []step
 	for _, s := range steps {
 		deck = append(deck, slices.Repeat([]step{s}, s.times)...)

@@ -46,24 +46,6 @@ func (c *tally) add(event string) {
 }
 
 func TestATeamLosesNothingAndOrphansNothing(t *testing.T) {
-	testkit.Need(t, "git")
-	all := &tally{counts: map[string]int{}}
-	t.Cleanup(func() { expectEveryEvent(t, all) })
-	for seed := range *seeds {
-		t.Run(fmt.Sprintf("seed=%d", seed), func(t *testing.T) {
-			all.seeds++
-			t.Parallel()
-			live(t, uint64(seed), all)
-		})
-	}
-}
-
-// expectEveryEvent guards against a model that passes because it never does anything.
-func expectEveryEvent(t *testing.T, all *tally) {
-	if t.Failed() || all.seeds < defaultSeeds {
-		return
-	}
-	t.Log(all.counts)
 	events := []string{tookFromMemory, refusedOverEdit}
 	for _, s := range steps {
 		events = append(events, s.name)
@@ -71,6 +53,30 @@ func expectEveryEvent(t *testing.T, all *tally) {
 	for _, u := range allUnits() {
 		events = append(events, u.kind+" came", u.kind+" went")
 	}
+	simulate(t, events, (*team).live)
+}
+
+// simulate lets one team live for each seed. Each of the events must happen in some.
+func simulate(t *testing.T, events []string, live func(*team)) {
+	testkit.Need(t, "git")
+	t.Parallel()
+	all := &tally{counts: map[string]int{}}
+	t.Cleanup(func() { expectEveryEvent(t, all, events) })
+	for seed := range *seeds {
+		t.Run(fmt.Sprintf("seed=%d", seed), func(t *testing.T) {
+			all.seeds++
+			t.Parallel()
+			live(newTeam(t, uint64(seed), all))
+		})
+	}
+}
+
+// expectEveryEvent guards against a model that passes because it never does anything.
+func expectEveryEvent(t *testing.T, all *tally, events []string) {
+	if t.Failed() || all.seeds < defaultSeeds {
+		return
+	}
+	t.Log(all.counts)
 	for _, event := range events {
 		if all.counts[event] == 0 {
 			t.Errorf("this never happened: %s", event)
@@ -78,7 +84,7 @@ func expectEveryEvent(t *testing.T, all *tally) {
 	}
 }
 
-func live(t *testing.T, seed uint64, all *tally) {
+func newTeam(t *testing.T, seed uint64, all *tally) *team {
 	tm := &team{
 		t:      t,
 		random: rand.New(rand.NewPCG(seed, 0)),
@@ -88,19 +94,27 @@ func live(t *testing.T, seed uint64, all *tally) {
 		kinds:  map[string]string{},
 		locks:  map[string]spots{},
 	}
-	defer func() {
+	t.Cleanup(func() {
 		if t.Failed() {
 			t.Logf("the steps of seed %d:\n%s", seed, strings.Join(tm.log, "\n"))
 		}
-	}()
-	tm.found()
-	for _, s := range tm.shuffledSteps() {
+	})
+	return tm
+}
+
+func (tm *team) takeAll(steps []step) {
+	for _, s := range tm.shuffled(steps) {
 		c := pick(tm, tm.clones)
 		tm.log = append(tm.log, c.name+": "+s.name)
 		if s.take(c) {
-			all.add(s.name)
+			tm.tally.add(s.name)
 		}
 	}
+}
+
+func (tm *team) live() {
+	tm.found()
+	tm.takeAll(steps)
 	for _, c := range tm.clones {
 		tm.log = append(tm.log, c.name+": sync, drop every unit, and sync again")
 		c.sync()
@@ -130,7 +144,11 @@ func (tm *team) found() {
 	}
 	first.declare(declared)
 	tm.note("git ignores %v, and petgen.jsonc has %v", ignored, declared)
+	tm.share(first)
+}
 
+// share commits the first checkout, and gives it an origin and a second clone.
+func (tm *team) share(first *checkout) {
 	origin := filepath.Join(tm.root, "origin")
 	first.git("init", "--template=", "--bare", "--initial-branch=main", origin)
 	first.git("init", "--template=", "--initial-branch=main")
