@@ -122,6 +122,15 @@ func (r *run) originals(s *selection) []string {
 	return paths
 }
 
+// originFolders returns the real paths of the folders that items are read from. Each may be a link to another agent's.
+func (r *run) originFolders() []string {
+	folders := []string{r.originReal()}
+	for _, name := range []string{"rules", "skills", "commands", "agents"} {
+		folders = append(folders, r.machine.Real(filepath.Join(r.originFolder(), name)))
+	}
+	return folders
+}
+
 // originConfigs returns the real paths of the files with the source's servers and hooks. Another agent's file may be a link to one.
 func (r *run) originConfigs() []string {
 	paths := []string{r.machine.Real(filepath.Join(r.originFolder(), "settings.json"))}

@@ -89,6 +89,7 @@ func leaveCopies(r *run, out *rendering, all []generate.Placed) (bool, error) {
 		}
 	}
 	configs := r.originConfigs()
+	folders := r.originFolders()
 	for i, placed := range all {
 		if len(placed.Pieces) == 0 || placed.LeftOut != nil {
 			continue
@@ -102,7 +103,7 @@ func leaveCopies(r *run, out *rendering, all []generate.Placed) (bool, error) {
 		case placed.Kind == kind.OfHook:
 			err = r.ownCopyOfHook(placed.Pieces[0], commands[placed.Name])
 		default:
-			err = r.obstacle(out, placed.Pieces)
+			err = r.obstacle(out, placed.Pieces, folders)
 		}
 		if err != nil {
 			all[i].Placement = kind.Placement{LeftOut: err}
@@ -119,7 +120,7 @@ func (r *run) isOriginal(placed generate.Placed) bool {
 	return !p.InConfig() && p.Original != "" && r.machine.Exists(resolve(r.scope.Root, p.Path())) && isAtOrBelow(r.real(p.Path()), r.real(p.Original))
 }
 
-func (r *run) obstacle(out *rendering, pieces []plan.Piece) error {
+func (r *run) obstacle(out *rendering, pieces []plan.Piece, sourceFolders []string) error {
 	r.admit(pieces...)
 	for i, p := range pieces {
 		if p.InConfig() {
@@ -129,7 +130,7 @@ func (r *run) obstacle(out *rendering, pieces []plan.Piece) error {
 		switch {
 		case file.Err != nil:
 			return yields{fmt.Errorf("%s: %w", p.Path(), file.Err)}
-		case isAtOrBelow(file.Real, r.originReal()):
+		case slices.ContainsFunc(sourceFolders, func(folder string) bool { return isAtOrBelow(file.Real, folder) }):
 			return yields{fmt.Errorf("%s leads into the source's own folder, where petgen writes nothing; put a folder in the link's place", path.Dir(p.Path()))}
 		case p.Kind == plan.Block:
 			if err := r.fitBlock(out, &pieces[i], file); err != nil {
