@@ -119,7 +119,7 @@ func nothingToInstall(from source.Source, chosen []contents.Entry) error {
 	if reasons == nil {
 		return usageError("this choice leaves nothing of %s to install; `petgen remove` takes a package out", from.Declared)
 	}
-	return fmt.Errorf("nothing of %s can be installed: %s", from.Declared, strings.Join(reasons, "; "))
+	return fmt.Errorf("nothing of %s can be installed: %s", from.Declared, text.Some(reasons))
 }
 
 // known returns those of some words that pick something in a package, or nil. A kind counts always, since an update may bring one.

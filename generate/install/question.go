@@ -62,7 +62,7 @@ func (r *run) unconfirmed(steps []step) error {
 
 func summaryOf(steps []step) []string {
 	var labels []kind.Label
-	var runs, hidden []string
+	var runs, hidden, ignored []string
 	var coverage []Coverage
 	for _, s := range steps {
 		coverage = append(coverage, s.coverage...)
@@ -73,6 +73,9 @@ func summaryOf(steps []step) []string {
 			}
 		}
 		hidden = append(hidden, hiddenCharacters(s)...)
+		if s.selection != nil && s.selection.Ignored != nil {
+			ignored = append(ignored, fmt.Sprintf("%s: petgen does not carry %s", s.selection.name, strings.Join(s.selection.Ignored, ", ")))
+		}
 	}
 	var lines []string
 	for _, group := range byKind(labels) {
@@ -81,7 +84,11 @@ func summaryOf(steps []step) []string {
 	for _, section := range []struct {
 		title string
 		lines []string
-	}{{"It would run or call:", distinct(runs)}, {"It has characters that you cannot see:", hidden}, {"Not all of it works everywhere:", summarize(coverage)}} {
+	}{
+		{"It would run or call:", distinct(runs)},
+		{"It has characters that you cannot see:", hidden},
+		{"Not all of it works everywhere:", append(summarize(coverage), ignored...)},
+	} {
 		if len(section.lines) > 0 {
 			lines = append(lines, section.title)
 		}

@@ -58,7 +58,7 @@ func Offers(t *Tree) ([]Offer, error) {
 	}
 	var offers []Offer
 	for _, item := range plugins.Children {
-		entry := &manifest{Node: item, doc: market.doc, file: market.file}
+		entry := market.at(item)
 		if !item.Get("name").Is(jsonc.String) {
 			return nil, entry.errorAt(item, `a plugin must be an object with a "name"`)
 		}

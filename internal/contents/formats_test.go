@@ -131,6 +131,8 @@ func TestFormatsAndLayouts(t *testing.T) {
 				"skills:.. (its name cannot be that of a file; letters, digits and - suit every agent)"},
 		{"links", testkit.Tree{"a/SKILL.md": aSkill("a"), "a/env": "-> ../.env", ".env": "x", "a/in": "-> ../docs", "docs/b": "x", "a/up": "-> ../.."},
 			"skills:a +in/b -up (it is a link that leaves the source) -env (it is a link to a file that is never copied)"},
+		{"front matter past its limit", testkit.Tree{"commands/a.md": "---\n" + strings.Repeat("a: b\n", maxFrontMatter/4) + "---\nA."},
+			"commands:a (its front matter is larger than the limit of 64 KiB)"},
 		{"a part that is missing", testkit.Tree{pluginFile: `{"agents": "./gone.md"}`, "commands/a.md": "A."},
 			"commands:a, subagents:gone.md (the manifest names it, but it is not there)"},
 	} {
@@ -171,6 +173,10 @@ func TestWhatIsPastALimitIsRefusedUnread(t *testing.T) {
 	items, err := itemsIn(fstest.MapFS{"a/SKILL.md": {Data: []byte("Do it.")}, "a/data": {Data: large}})
 	if got := outline(items); err != nil || got != "skills:a -data (it is larger than the limit of 16 MiB)" {
 		t.Errorf("got %s, %v", got, err)
+	}
+	wordy := &fstest.MapFile{Data: large[1:]}
+	if _, err := itemsIn(fstest.MapFS{"commands/a.md": wordy, "commands/b.md": wordy, "commands/c.md": wordy}); !errors.Is(err, errTooWordy) {
+		t.Errorf("got %v, want %v", err, errTooWordy)
 	}
 	_, err = itemsIn(mapOf(testkit.Tree{pluginFile: `{"hooks": {"Stop": [` + strings.Repeat("1,", maxCommas+1) + `1]}}`}))
 	if err == nil || !strings.Contains(err.Error(), "limit for a manifest") {

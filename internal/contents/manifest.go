@@ -14,7 +14,12 @@ type manifest struct {
 	*jsonc.Node
 	doc  *jsonc.Doc
 	file string
+	// placed counts the file's errors. Finding a line takes a pass over the text, so only the first hundred get one.
+	placed *int
 }
+
+// at returns a value inside a manifest as one of its own.
+func (m *manifest) at(n *jsonc.Node) *manifest { return &manifest{n, m.doc, m.file, m.placed} }
 
 // These bound the tree that parsing builds. Commas tell before that how many values there can be.
 const (
@@ -38,7 +43,7 @@ func (t *Tree) manifest(name string) (*manifest, error) {
 	if err != nil {
 		return nil, text.InFile(t.shown(name), err)
 	}
-	m := &manifest{Node: doc.Root, doc: doc, file: t.shown(name)}
+	m := &manifest{Node: doc.Root, doc: doc, file: t.shown(name), placed: new(int)}
 	switch {
 	case doc.Blank:
 		return nil, nil
@@ -49,6 +54,11 @@ func (t *Tree) manifest(name string) (*manifest, error) {
 }
 
 func (m *manifest) errorAt(n *jsonc.Node, cause string) error {
+	const most = 100
+	*m.placed++
+	if *m.placed > most {
+		return text.InFile(m.file, errors.New(cause))
+	}
 	return text.InFile(m.file, m.doc.ErrorAt(n, cause))
 }
 

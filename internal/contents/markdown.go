@@ -46,7 +46,12 @@ func (p *Package) readMarkdown(name string) (string, error) {
 		p.tree.failure = cmp.Or[error](p.tree.failure, text.InFile(p.tree.shown(p.root), errTooWordy))
 		return "", errTooWordy
 	}
-	return p.tree.readText(name)
+	content, err := p.tree.readText(name)
+	rest, hasFence := strings.CutPrefix(strings.TrimPrefix(content, text.BOM), "---")
+	if hasFence && strings.Index(rest, "\n---") > maxFrontMatter {
+		return "", errors.New("its front matter is larger than the limit of 64 KiB")
+	}
+	return content, err
 }
 
 // addMarkdown takes each file at or below a part. One in a subfolder is named by both, as a-b for a/b.md.

@@ -77,7 +77,7 @@ func (p *Package) partsOf(key string, manifests ...*manifest) ([]part, error) {
 			values = values[0].Children
 		}
 		for _, value := range values {
-			at := part{manifest: &manifest{Node: value, doc: m.doc, file: m.file}}
+			at := part{manifest: m.at(value)}
 			var err error
 			switch value.Kind {
 			case jsonc.String:

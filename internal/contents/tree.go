@@ -17,7 +17,8 @@ import (
 const (
 	MaxFileSize     = 16 << 20
 	maxPackageSize  = 128 << 20
-	maxMarkdownSize = 64 << 20
+	maxMarkdownSize = 32 << 20
+	maxFrontMatter  = 64 << 10
 	maxFiles        = 10_000
 	maxLinks        = 32
 )
@@ -33,7 +34,7 @@ var (
 	errTooLarge   = errors.New("it is larger than the limit of 16 MiB")
 	errTooMany    = errors.New("the package has more than the limit of 10,000 files; take a part of it with --only")
 	errTooMuch    = errors.New("the package is larger than the limit of 128 MiB; take a part of it with --only")
-	errTooWordy   = errors.New("the Markdown of its skills, commands and subagents is larger than the limit of 64 MiB; name a folder inside it")
+	errTooWordy   = errors.New("the Markdown of its skills, commands and subagents is larger than the limit of 32 MiB; name a folder inside it")
 )
 
 // Tree is the files of one source. It follows the links that stay inside, and reads each folder and file once.
@@ -50,6 +51,7 @@ type Tree struct {
 
 	folders map[string][]fs.DirEntry
 	files   map[string]kind.File
+	targets map[string]string // of links
 	failure error
 }
 
@@ -119,7 +121,7 @@ func (t *Tree) resolve(name string) (physical string, mode fs.FileMode, err erro
 			physical = path.Join(physical, part)
 			continue
 		}
-		target, err := fs.ReadLink(t.FS, path.Join(physical, part))
+		target, err := t.targetOf(path.Join(physical, part))
 		links++
 		switch {
 		case err != nil:
@@ -133,6 +135,21 @@ func (t *Tree) resolve(name string) (physical string, mode fs.FileMode, err erro
 		rest = append(strings.Split(target, "/"), rest...)
 	}
 	return physical, mode, nil
+}
+
+func (t *Tree) targetOf(link string) (string, error) {
+	if target, isKnown := t.targets[link]; isKnown {
+		return target, nil
+	}
+	target, err := fs.ReadLink(t.FS, link)
+	if err != nil {
+		return "", err
+	}
+	if t.targets == nil {
+		t.targets = map[string]string{}
+	}
+	t.targets[link] = target
+	return target, nil
 }
 
 func (t *Tree) typeOf(dir string, dirMode fs.FileMode, name string) (fs.FileMode, error) {
