@@ -66,9 +66,9 @@ func (s *Spec) setAddress(address string) error {
 	}
 	location, hasPrefix := strings.CutPrefix(address, "git+")
 	// git takes any other start, such as ssh::, for the name of a program to run.
-	scheme, rest, _ := strings.Cut(location, "://")
+	scheme, _, _ := strings.Cut(location, "://")
 	parsed, err := url.Parse(location)
-	if err != nil || !hasPrefix || !slices.Contains(schemes, scheme) || rest == "" || looksLikeOption(parsed) {
+	if err != nil || !hasPrefix || !slices.Contains(schemes, scheme) || parsed.Host+parsed.Path == "" || looksLikeOption(parsed) {
 		return errors.New("write it as git+URL, with a URL that starts with https://, http://, ssh://, git:// or file://")
 	}
 	password, _ := parsed.User.Password()
