@@ -122,6 +122,9 @@ func (p *Package) objectOf(of string, at part) (*manifest, error) {
 	if ok, err := p.isReadable(of, at); !ok {
 		return nil, err
 	}
+	if at.manifest != nil && p.tree.isDir(at.path) {
+		return nil, at.errorAt(at.Node, "this path must name a file, and not a folder")
+	}
 	if ext := path.Ext(at.path); ext == ".mcpb" || ext == ".dxt" {
 		p.Ignored = append(p.Ignored, path.Base(at.path))
 		return nil, nil
