@@ -9,6 +9,7 @@ import (
 	"petgen/internal/kind"
 	"petgen/internal/reconcile"
 	"petgen/internal/text"
+	"petgen/plan"
 	"petgen/plan/host"
 )
 
@@ -158,4 +159,19 @@ func listed(labels []kind.Label) string {
 		parts = append(parts, kind.Noun(group.kind, len(group.names))+" "+text.Some(group.names))
 	}
 	return strings.Join(parts, "; ")
+}
+
+// limitByNamesakes tells of a block that one host has in a file of its own, while it also reads the same entry's rule for another.
+func (r *run) limitByNamesakes(all []generate.Placed) {
+	for i, own := range all {
+		if own.Kind != string(plan.Block) || r.Global {
+			continue
+		}
+		h, _ := host.Named(own.Host) // a unit's host exists
+		for _, other := range all {
+			if other.Kind == kind.OfInstructions && other.Entry == own.Entry && len(other.Pieces) > 0 && r.start(h).AlsoReads(other.Pieces[0].Path()) {
+				all[i].Limits = []string{"it is loaded from " + other.Pieces[0].Path() + " too"}
+			}
+		}
+	}
 }

@@ -82,9 +82,7 @@ func detect(m machine.Machine, scope opencode.Scope, isSign func(path string) bo
 func detectIn(m machine.Machine, scope opencode.Scope, global bool, isSign func(path string) bool) []*host.Host {
 	e := m.HostEnv(scope)
 	e.Global = global
-	return slices.DeleteFunc(host.All(), func(h *host.Host) bool {
-		return !h.Detected(e, func(path string) bool { return isSign(resolve(scope.Root, path)) })
-	})
+	return host.InUse(e, func(path string) bool { return isSign(resolve(scope.Root, path)) })
 }
 
 // resolve returns where a plan's path is on disk.

@@ -142,6 +142,7 @@ func (r *run) place(ctx context.Context, out *rendering, hosts []chosen) error {
 		r.leaveOutClashes(all)
 	}
 	r.spareSourceServers(out, all)
+	r.limitByNamesakes(all)
 	return out.take(all, hosts)
 }
 

@@ -23,7 +23,11 @@ func (b *bench) oneServer(title string, rounds int, prepare func() string, globa
 		ours = append(ours, "--global")
 		theirs = append(theirs, "-g")
 	}
-	ms := b.measure(title, rounds, subject{name: "petgen", argv: ours, prepare: prepare}, subject{name: "add-mcp", argv: theirs, prepare: prepare})
+	subjects := []subject{{name: "petgen", argv: ours, prepare: prepare}, {name: "add-mcp", argv: theirs, prepare: prepare}}
+	if b.second != "" {
+		subjects = append(subjects, subject{name: "the second release", argv: append([]string{b.second}, ours[1:]...), prepare: prepare})
+	}
+	ms := b.measure(title, rounds, subjects...)
 	fmt.Printf("\npetgen is %.1f times as fast.\n", ms[1]/ms[0])
 }
 
@@ -46,11 +50,7 @@ func (b *bench) servers() {
 func (b *bench) syncCheck() {
 	subjects := []subject{{name: "petgen version", argv: []string{b.petgen, "version"}, prepare: func() string { return b.dir }}}
 	for _, units := range []int{20, 200} {
-		var servers []string
-		for i := range units {
-			servers = append(servers, fmt.Sprintf(`"s%d": {"command": "npx", "args": ["-y", "server-%[1]d"]}`, i))
-		}
-		file := fmt.Sprintf(`{"format": 1, "hosts": ["%s"], "mcp": {%s}}`, strings.Join(sixHosts, `", "`), strings.Join(servers, ","))
+		file := fmt.Sprintf(`{"format": 1, "hosts": ["%s"], "mcp": %s}`, strings.Join(sixHosts, `", "`), serversJSON(units))
 		root := b.project(testkit.Tree{"petgen.jsonc": file})
 		check(b.command(root, b.petgen, "sync").Run())
 		subjects = append(subjects, subject{

@@ -1,4 +1,4 @@
-// Command bench measures petgen and add-mcp as whole processes, side by side. See docs/measurements.md.
+// Command bench measures petgen and its peers as whole processes, side by side. See docs/measurements.md.
 // It needs Linux and GNU time, and works in a temporary folder with a HOME of its own.
 package main
 
@@ -8,42 +8,58 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 
 	"petgen/internal/testkit"
 )
 
 // bench holds the programs to measure, and the folder to work in.
 type bench struct {
-	dir                   string
+	dir, peers            string
 	petgen, addMCP, empty string
-	earlier               string // may be ""
+	first, second         string // the two releases; either may be ""
+	skillsFolder          string // "" for one that is made up
 	rounds                int
 }
 
 func main() {
-	addMCP := flag.String("add-mcp", "add-mcp", "the add-mcp 2.4.0 `program`")
+	b := &bench{}
+	flag.StringVar(&b.peers, "peers", "", "the `folder` with the programs add-mcp, skills and rulesync")
+	flag.StringVar(&b.first, "first", "", "the petgen `program` of commit 39211db")
+	flag.StringVar(&b.second, "second", "", "the petgen `program` of commit fd78b9d")
+	flag.StringVar(&b.skillsFolder, "skills", "", "a `folder` of real skills, in place of made-up ones")
+	flag.IntVar(&b.rounds, "rounds", 41, "runs of each timed command; the median counts")
 	configs := flag.String("configs", "", "a `folder` with corpus/ and host-corpus/, for counting what is kept")
-	earlier := flag.String("earlier", "", "an earlier petgen `program`, to compare with")
-	rounds := flag.Int("rounds", 41, "runs of each timed command; the median counts")
+	only := flag.String("run", "", "a regular `expression` for the parts to run")
 	flag.Parse()
 
-	b := &bench{dir: must(os.MkdirTemp("", "petgen-bench")), earlier: *earlier, rounds: *rounds}
+	b.dir = must(os.MkdirTemp("", "petgen-bench"))
 	defer func() { check(os.RemoveAll(b.dir)) }()
-	b.addMCP, b.petgen = must(filepath.Abs(must(exec.LookPath(*addMCP)))), must(testkit.Build(b.dir))
+	b.addMCP = b.peer("add-mcp")
+	b.petgen = must(testkit.Build(b.dir))
 	source := b.project(testkit.Tree{"empty.go": "package main\n\nfunc main() {}\n"})
 	b.empty = filepath.Join(source, "empty")
 	build := exec.Command("go", "build", "-ldflags=-s -w", "-o", b.empty, filepath.Join(source, "empty.go"))
 	check(build.Run())
 
-	b.install()
-	b.servers()
-	b.syncCheck()
-	b.sizes()
-	b.limits()
-	b.manyProjects()
+	for _, part := range []struct {
+		name string
+		run  func()
+	}{
+		{"install", b.install}, {"servers", b.servers}, {"skills", b.skills}, {"team", b.team}, {"growth", b.growth},
+		{"check", b.syncCheck}, {"sizes", b.sizes}, {"limits", b.limits}, {"projects", b.manyProjects},
+	} {
+		if regexp.MustCompile(*only).MatchString(part.name) {
+			part.run()
+		}
+	}
 	if *configs != "" {
 		b.fidelity(*configs)
 	}
+}
+
+func (b *bench) peer(name string) string {
+	return must(filepath.Abs(must(exec.LookPath(filepath.Join(b.peers, name)))))
 }
 
 func installBy(petgen string) []string {
@@ -66,7 +82,7 @@ func (b *bench) project(files testkit.Tree) string {
 
 func (b *bench) command(dir string, argv ...string) *exec.Cmd {
 	cmd := exec.Command(argv[0], argv[1:]...)
-	cmd.Dir, cmd.Env = dir, []string{"HOME=" + filepath.Join(b.dir, "home"), "PATH=" + os.Getenv("PATH")}
+	cmd.Dir, cmd.Env = dir, []string{"HOME=" + filepath.Join(b.dir, "home"), "PATH=" + os.Getenv("PATH"), "DISABLE_TELEMETRY=1", "DO_NOT_TRACK=1"}
 	return cmd
 }
 

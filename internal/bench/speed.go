@@ -26,39 +26,49 @@ func (b *bench) onConfig(config string) func() string {
 	return func() string { return b.project(testkit.Tree{"opencode.jsonc": config}) }
 }
 
+// timeOf runs a subject once, behind the words of prefix.
+func (b *bench) timeOf(s subject, prefix ...string) time.Duration {
+	cmd := b.command(s.prepare(), append(prefix, s.argv...)...)
+	check(exec.Command("sync").Run()) // or a run would pay for flushing its own set-up
+	began := time.Now()
+	output, _ := cmd.CombinedOutput() // the exit code tells
+	took := time.Since(began)
+	if cmd.ProcessState.ExitCode() != s.exit || s.exit != 0 && !strings.Contains(string(output), "limit") {
+		check(fmt.Errorf("%s: %s: %s", s.name, cmd.ProcessState, output))
+	}
+	return took
+}
+
+// cost is the time of one run, and its peak memory.
+type cost struct{ ms, mb float64 }
+
+// costOf asks GNU time, since a child's own figure would include the memory of this program, which forked it.
+func (b *bench) costOf(s subject) cost {
+	report := filepath.Join(b.dir, "memory")
+	took := b.timeOf(s, "time", "--quiet", "--format=%M", "--output="+report)
+	kib := must(strconv.ParseFloat(strings.TrimSpace(string(must(os.ReadFile(report)))), 64))
+	return cost{took.Seconds() * 1000, kib * 1024 / 1e6}
+}
+
 // measure runs the subjects in turn, so that all meet the same load, prints a table, and returns the medians in ms.
 func (b *bench) measure(title string, rounds int, subjects ...subject) []float64 {
-	run := func(s subject, prefix ...string) time.Duration {
-		cmd := b.command(s.prepare(), append(prefix, s.argv...)...)
-		check(exec.Command("sync").Run()) // or a run would pay for flushing its own set-up
-		began := time.Now()
-		output, _ := cmd.CombinedOutput() // the exit code tells
-		took := time.Since(began)
-		if cmd.ProcessState.ExitCode() != s.exit || s.exit != 0 && !strings.Contains(string(output), "limit") {
-			check(fmt.Errorf("%s: %s: %s", s.name, cmd.ProcessState, output))
-		}
-		return took
-	}
 	times := make([][]float64, len(subjects))
 	for range rounds {
 		for i, s := range subjects {
-			times[i] = append(times[i], run(s).Seconds()*1000)
+			times[i] = append(times[i], b.timeOf(s).Seconds()*1000)
 		}
 	}
 	fmt.Printf("\n| %s | Median | Slowest | Peak memory |\n|---|---|---|---|\n", title)
-	medians, report := make([]float64, len(subjects)), filepath.Join(b.dir, "memory")
+	medians := make([]float64, len(subjects))
 	for i, s := range subjects {
-		// A child's own figure would include the memory of this program, which forked it.
-		run(s, "time", "--quiet", "--format=%M", "--output="+report)
-		kib := must(strconv.ParseFloat(strings.TrimSpace(string(must(os.ReadFile(report)))), 64))
 		slices.Sort(times[i])
 		medians[i] = times[i][rounds/2]
-		fmt.Printf("| %s | %.1f ms | %.1f ms | %.1f MB |\n", s.name, medians[i], times[i][rounds-1], kib*1024/1e6)
+		fmt.Printf("| %s | %.1f ms | %.1f ms | %.1f MB |\n", s.name, medians[i], times[i][rounds-1], b.costOf(s).mb)
 	}
 	return medians
 }
 
-const byEarlier = ", by the earlier petgen"
+const byEarlier = ", by the first release"
 
 func (b *bench) install() {
 	fresh := b.onConfig(testkit.LargeConfig(12_000))
@@ -68,8 +78,8 @@ func (b *bench) install() {
 		{name: "petgen version", argv: []string{b.petgen, "version"}, prepare: fresh},
 		{name: "an empty Go program", argv: []string{b.empty}, prepare: fresh},
 	}
-	if b.earlier != "" {
-		subjects = append(subjects, subject{name: "the same install" + byEarlier, argv: installBy(b.earlier), prepare: fresh})
+	if b.first != "" {
+		subjects = append(subjects, subject{name: "the same install" + byEarlier, argv: installBy(b.first), prepare: fresh})
 	}
 	ms := b.measure("Install into a 12 KB config", b.rounds, subjects...)
 	fmt.Printf("\npetgen is %.1f times as fast as add-mcp, and takes %.1f times as long as the empty program.\n", ms[1]/ms[0], ms[0]/ms[3])
@@ -86,8 +96,8 @@ func (b *bench) sizes() {
 
 func (b *bench) manyProjects() {
 	subjects := b.overManyProjects(b.petgen, "")
-	if b.earlier != "" {
-		subjects = append(subjects, b.overManyProjects(b.earlier, byEarlier)...)
+	if b.first != "" {
+		subjects = append(subjects, b.overManyProjects(b.first, byEarlier)...)
 	}
 	b.measure("1,000 projects of 12 KB", b.rounds/4+1, subjects...)
 }

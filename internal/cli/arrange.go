@@ -147,7 +147,7 @@ func (l *line) needGenerator() error {
 func (l *line) addParameters(flags []cli.Flag) {
 	// A parameter may be older than a flag of petgen's own, and then keeps the name.
 	own := slices.DeleteFunc(l.command.Flags, func(flag cli.Flag) bool {
-		return slices.ContainsFunc(flags, func(parameter cli.Flag) bool { return parameter.Names()[0] == flag.Names()[0] })
+		return slices.ContainsFunc(flags, func(parameter cli.Flag) bool { return namesOfFlag(parameter)[0] == namesOfFlag(flag)[0] })
 	})
 	l.command.Flags = slices.Concat(flags, own)
 	l.learn(flags)
@@ -255,10 +255,25 @@ func (l *line) hasItsArguments() bool {
 
 func (l *line) learn(flags []cli.Flag) {
 	for _, flag := range flags {
-		for _, name := range flag.Names() {
+		for _, name := range namesOfFlag(flag) {
 			l.known[name] = flag
 		}
 	}
+}
+
+// namesOfFlag is flag.Names, which the library works out anew each time, with a regular expression.
+func namesOfFlag(flag cli.Flag) []string {
+	switch flag := flag.(type) {
+	case *cli.BoolFlag:
+		return append([]string{flag.Name}, flag.Aliases...)
+	case *cli.StringFlag:
+		return append([]string{flag.Name}, flag.Aliases...)
+	case *cli.IntFlag:
+		return append([]string{flag.Name}, flag.Aliases...)
+	case *cli.StringSliceFlag:
+		return append([]string{flag.Name}, flag.Aliases...)
+	}
+	return flag.Names()
 }
 
 func commandNames(commands []*cli.Command) []string {

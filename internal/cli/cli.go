@@ -11,6 +11,7 @@ import (
 	"os"
 	"os/signal"
 	"path/filepath"
+	"runtime"
 	"runtime/debug"
 	"slices"
 	"strings"
@@ -76,12 +77,24 @@ type session struct {
 // Main runs petgen on the process's arguments, and returns its exit code.
 func Main() int {
 	debug.SetMemoryLimit(heapTarget)
+	delayCollector()
 	signals := make(chan context.Context, 1)
 	go func() { signals <- catchSignals() }() // it waits on a new thread, and meanwhile the generator can load
 	s := &session{args: os.Args[1:], terminal: terminal{out: newStream(os.Stdout), log: newStream(os.Stderr)}}
 	s.json = s.peekSwitch("json") // even a line that cannot be parsed gets its error as JSON
 	s.signals = sync.OnceValue(func() context.Context { return <-signals })
 	return s.finish(s.run())
+}
+
+// delayCollector lets a usual run end before the first collection. After that one the collector keeps its normal pace.
+func delayCollector() {
+	const firstPace, normalPace = 400, 100
+	debug.SetGCPercent(firstPace)
+	runtime.AddCleanup(new([32]byte), func(int) {
+		if pace := debug.SetGCPercent(normalPace); pace != firstPace {
+			debug.SetGCPercent(pace) // a command has chosen its own
+		}
+	}, 0)
 }
 
 // catchSignals makes a signal only cancel: a run that is writing then finishes, or goes back.

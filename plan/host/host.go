@@ -15,7 +15,6 @@ import (
 	"github.com/agnivade/levenshtein"
 
 	"petgen/internal/hostdata"
-	"petgen/plan/jsonc"
 )
 
 // OpenCode is the name of the one host whose Layout is code.
@@ -51,12 +50,20 @@ var hosts = sync.OnceValue(func() map[string]func() *Host {
 	return byName
 })
 
-func load(name string) (*Host, error) {
+// strictSource returns a host's file as JSON. Its comments stand on lines of their own, so that no parser is needed to drop them.
+func strictSource(name string) ([]byte, error) {
 	src, err := files.ReadFile("hosts/" + name + ".jsonc")
-	if err != nil {
-		return nil, err
+	strict := make([]byte, 0, len(src))
+	for line := range bytes.Lines(src) {
+		if line = bytes.TrimSpace(line); !bytes.HasPrefix(line, []byte("//")) {
+			strict = append(strict, line...)
+		}
 	}
-	strict, err := jsonc.Strict(string(src))
+	return strict, err
+}
+
+func load(name string) (*Host, error) {
+	strict, err := strictSource(name)
 	if err != nil {
 		return nil, err
 	}
@@ -88,7 +95,8 @@ func Named(name string) (*Host, error) {
 	}
 	var nearest *Host
 	least := 0
-	for _, h := range All() {
+	for _, own := range Names() {
+		h := heads()[own]
 		for _, spelling := range append([]string{h.Name}, h.data.Aliases...) {
 			distance := levenshtein.ComputeDistance(strings.ToLower(name), spelling)
 			if nearest == nil || distance < least {
@@ -97,7 +105,7 @@ func Named(name string) (*Host, error) {
 		}
 	}
 	if least == 0 {
-		return nearest, nil
+		return hosts()[nearest.Name](), nil
 	}
 	return nil, fmt.Errorf("unknown agent %q; the nearest is %s, and `petgen hosts` lists them all", name, nearest.Name)
 }

@@ -66,10 +66,10 @@ func (h *Host) Command(e Env, name string) (string, error) {
 
 // Hook returns the site of a hook. event is a neutral one, or the host's own name for one.
 func (h *Host) Hook(e Env, event string, local bool) (plan.Site, error) {
-	if h.data.Hooks.in(e) == nil {
+	switch {
+	case h.data.Kinds.Hooks.Dialect == "" && h.data.Hooks.in(e) == nil:
 		return plan.Site{}, h.Lacks(e, "hooks")
-	}
-	if event == "before-shell" && h.data.Hooks.Events[event].Name == "" {
+	case h.data.Hooks.in(e) == nil || event == "before-shell" && h.data.Hooks.Events[event].Name == "":
 		return plan.Site{}, h.Lacks(e, event+" hooks")
 	}
 	return plan.Site{Kind: plan.Element, Among: AmongHooks, Key: event, Local: local && !e.Global && h.data.Hooks.Local != ""}, nil

@@ -1,0 +1,15 @@
+package host
+
+import (
+	"reflect"
+	"testing"
+)
+
+func TestAHeadSaysWhatTheWholeFileDoes(t *testing.T) {
+	for _, h := range All() {
+		head := heads()[h.Name].data
+		if !reflect.DeepEqual(head, data{Aliases: h.data.Aliases, Roots: h.data.Roots, Signs: h.data.Signs}) {
+			t.Errorf(`%s: "aliases" and "roots" must stand above "signs"`, h.Name)
+		}
+	}
+}
