@@ -146,7 +146,7 @@ func (w *rewriter) skill(e Entry) kind.Item {
 	files := c.copies()
 	for _, f := range files {
 		if physical, _, _ := w.tree.resolve(path.Join(e.Path, f.Path)); physical != path.Join(e.Path, f.Path) { // it was just read
-			w.Package.linked = append(w.Package.linked, physical)
+			w.linked = append(w.linked, physical)
 		}
 	}
 	skill := kind.Skill{Name: w.NameOf(e.Label), Files: files, LeftOut: c.leftOut}

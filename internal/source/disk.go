@@ -53,7 +53,7 @@ func (d disk) Lstat(name string) (fs.FileInfo, error) {
 		info, _, err := lstater.LstatIfPossible(d.path(name))
 		return info, err
 	}
-	return d.Fs.Stat(d.path(name))
+	return d.machine.Disk.Stat(d.path(name))
 }
 
 // ReadLink gives a link's final target from the link's folder, so that an absolute one which stays inside can be followed.
