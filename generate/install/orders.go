@@ -70,7 +70,7 @@ func (in *Installer) order(req request, names source.Scope, unit Unit) (order, e
 	case unit.Generator == nil && unit.Server == nil && unit.Name != "":
 		return order{name: unit.Name, skills: unit.Skills, flags: unit.Flags, hosts: unit.Hosts}, nil
 	}
-	return order{}, usageError("give a generator, or else a server and a run that is not recursive")
+	return order{}, usageError("this needs a generator, or else a server and a run that is not recursive")
 }
 
 func generatorOrder(req request, names source.Scope, g *generate.Generator, flags plan.Values, hosts []string) order {

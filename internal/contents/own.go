@@ -55,6 +55,9 @@ func (o Own) Read(t *Tree) (*Package, error) {
 			p.Ignored = append(p.Ignored, key+" in settings.json")
 		}
 	}
+	if t.has(path.Join(o.Folder, "output-styles")) {
+		p.Ignored = append(p.Ignored, "output styles")
+	}
 	return p, nil
 }
 
