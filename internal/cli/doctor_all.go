@@ -91,7 +91,7 @@ func (v allView) print(t terminal) {
 	for i, check := range fine {
 		fine[i].Message = fmt.Sprintf("checks passed: %d", counts[check.Host])
 	}
-	v.Checks = append(fine, others...)
+	v.Checks = slices.Concat(fine, others)
 	v.doctorView.print(t)
 }
 
