@@ -18,20 +18,25 @@ type workday struct {
 	said coverage
 }
 
-// work has the model read and change the files that the kit looks out for, call the subagent of this name, and stop.
-func (s *sandbox) work(said coverage, name string) workday {
+// work has the model read and change the files that the kit looks out for, call the server "house" if there is one, call the subagent, and stop.
+func (s *sandbox) work(said coverage, hasServer bool) workday {
 	s.t.Helper()
 	s.writeProject(lockedFile, "old\n")
-	s.acceptSubagent(name)
+	s.acceptSubagent(kitSubagent)
 	tools := s.toolbox()
 	calls := []toolCall{
 		tools.read.on(s.inProject(lockedFile)),
 		tools.edit.on(s.inProject(lockedFile)),
 		tools.create.on(s.inProject(generatedFile)),
 		tools.create.on(s.inProject(freeFile)),
-		tools.delegate.on(name),
 	}
-	return workday{s, s.editing().runWithHooks(script{calls: calls, subagent: &subagent{kitReviewer, tools.finish}}), said}
+	sc := script{subagent: &subagent{kitReviewer, tools.finish}, awaitMCP: hasServer}
+	if hasServer {
+		calls = append(calls, tools.say.on("hello"))
+		sc.args = tools.maySay
+	}
+	sc.calls = append(calls, tools.delegate.on(kitSubagent))
+	return workday{s, s.editing().runWithHooks(sc), said}
 }
 
 // expectOnce wants the model to have been told a text once by the end, or never where the install admitted that.
@@ -46,11 +51,12 @@ func (w workday) expectOnce(text string, admitted bool) {
 	}
 }
 
-func (w workday) expectRule() {
+// expectLoaded wants a rule in the first request.
+func (w workday) expectLoaded(rule string) {
 	w.t.Helper()
 	doubled := w.admits(w.said, "instructions", "loaded from each of")
-	if got := strings.Count(w.requests[0].text, kitRule); got == 0 || (got > 1) != doubled {
-		w.t.Errorf("the rule reached the model %d times; the install admits a double: %v", got, doubled)
+	if got := strings.Count(w.requests[0].text, rule); got == 0 || (got > 1) != doubled {
+		w.t.Errorf("%q reached the model %d times; the install admits a double: %v", rule, got, doubled)
 	}
 }
 
@@ -72,6 +78,20 @@ func (w workday) expectScopedRule() {
 	}
 	if rest == "" || !strings.Contains(w.contents(file), kitScopedRule) {
 		w.t.Errorf("the model was not pointed to the scoped rule, but to %q", file)
+	}
+}
+
+func (w workday) expectSkill() {
+	w.t.Helper()
+	w.expectOnce(kitSkillAbout, false)
+}
+
+// expectServer wants the stand-in npx started with this argument, and its answer to the model's call.
+func (w workday) expectServer(argument string) {
+	w.t.Helper()
+	w.expectStarts([]string{"npx", argument}, nil)
+	if !w.sent("stand-in ran openpets_say") {
+		w.t.Errorf("the server did not answer; the model was told %s", w.last().results)
 	}
 }
 
@@ -106,7 +126,12 @@ func (w workday) expectHooks() {
 		w.t.Errorf("the script got the prompt %q", prompts[0].Prompt)
 	}
 	w.expectOnce(promptContext, false)
-	w.expectEdits()
+	w.expectGuards(exitReason)
+	w.expectOnce(guardContext, w.admits(w.said, "hook", "context that it adds does not reach the model"))
+	w.expectOnce(editContext, false)
+	if !w.sent(lintReason) {
+		w.t.Error("the complaint after an edit did not reach the model")
+	}
 
 	// The limit names version 1, so it does not excuse version 2.
 	if w.version == v1 && w.admits(w.said, "hook", "version 1, a blocked stop does not go on") {
@@ -120,23 +145,19 @@ func (w workday) expectHooks() {
 	}
 }
 
-func (w workday) expectEdits() {
+// expectGuards wants two edits denied and one made. lockReason is what the model hears of an exit code of 2.
+func (w workday) expectGuards(lockReason string) {
 	w.t.Helper()
 	results := w.last().results
 	locked, generated, free := w.inProject(lockedFile), w.inProject(generatedFile), w.inProject(freeFile)
-	if w.contents(locked) != "old\n" || !strings.Contains(results[1], exitReason) {
+	if w.contents(locked) != "old\n" || !strings.Contains(results[1], lockReason) {
 		w.t.Errorf("the locked file holds %q; the model was told %s", w.contents(locked), results[1])
 	}
 	if exists(generated) || !strings.Contains(results[2], jsonReason) {
 		w.t.Errorf("the generated file was created: %v; the model was told %s", exists(generated), results[2])
 	}
-	if !exists(free) {
-		w.t.Errorf("the free file was not created; the model was told %s", results[3])
-	}
-	w.expectOnce(guardContext, w.admits(w.said, "hook", "context that it adds does not reach the model"))
-	w.expectOnce(editContext, false)
-	if !w.sent(lintReason) {
-		w.t.Error("the complaint after an edit did not reach the model")
+	if w.contents(free) != "new\n" {
+		w.t.Errorf("the free file holds %q; the model was told %s", w.contents(free), results[3])
 	}
 
 	onLocked := hookInput{Event: "PreToolUse", Tool: "Edit", Change: change{File: locked, Old: "old", New: "new"}}
@@ -182,6 +203,31 @@ func (s *sandbox) expectBlockedPrompt(said coverage) {
 	}
 	if shown := strings.Contains(tr.stdout+tr.stderr, promptReason); shown == s.admits(said, "hook", "the reason is not shown") {
 		s.t.Errorf("the reason was shown: %v, which is not what the install said\n%s%s", shown, tr.stdout, tr.stderr)
+	}
+}
+
+// expectCommand starts the kit's command as a user of the program would, which takes a conversation of its own.
+func (s *sandbox) expectCommand() {
+	s.t.Helper()
+	var tr transcript
+	switch s.name {
+	case codex.name, copilotCLI.name:
+		s.expectUserSkill("audit")
+		return
+	case openCode1.name:
+		tr = s.typing("parser.go").run(script{args: []string{"--command", "audit"}})
+	case openCode2.name:
+		tr = s.runCommandByAPI("audit", "parser.go")
+	case geminiCLI.name:
+		// With -p it puts a start hook's context before the prompt, which then is no command.
+		s.setJSON(s.userFile(".gemini/settings.json"), "false", "hooksConfig", "enabled")
+		fallthrough
+	default:
+		tr = s.typing("/audit parser.go").run(script{})
+	}
+	want := kitCommand + " parser.go"
+	if got := strings.Count(tr.last().text, want); got != 1 {
+		s.t.Errorf("the model was told %q %d times", want, got)
 	}
 }
 

@@ -43,8 +43,8 @@ func TestEachKindDoesWhatTheInstallSaid(t *testing.T) {
 			eachDriver(t, drivers, func(_ *testing.T, s *sandbox) {
 				said := s.installKit(sc, allHosts)
 				s.trust()
-				day := s.work(said, kitSubagent)
-				day.expectRule()
+				day := s.work(said, false)
+				day.expectLoaded(kitRule)
 				day.expectScopedRule()
 				day.expectSubagent()
 				day.expectHooks()

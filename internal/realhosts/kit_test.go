@@ -3,6 +3,7 @@
 package realhosts
 
 import (
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -20,6 +21,7 @@ const (
 	kitReviewer     = "You review code, and you are thorough."
 	kitCommand      = "Audit this for stray tabs:"
 	kitCommandAbout = "Hunts for stray tabs"
+	kitSkillAbout   = "Sorts the imports of a file"
 	startContext    = "Today's build is green."
 	promptContext   = "The user is on the night shift."
 	promptReason    = "That prompt holds a password."
@@ -45,7 +47,8 @@ var kitFiles = map[string]string{
 	"rules/typed.md": "---\npaths: \"src/*.{ts,tsx}\"\n---\n" + kitScopedRule + "\n",
 	"agents/reviewer.md": "---\nname: reviewer\ndescription: Use when: code has changed\ntools: Read, Grep, Glob\nmodel: sonnet\ncolor: blue\n---\n" +
 		kitReviewer + "\n",
-	"commands/audit.md": "---\ndescription: " + kitCommandAbout + "\nargument-hint: [file]\n---\n" + kitCommand + " $ARGUMENTS\n",
+	"commands/audit.md":    "---\ndescription: " + kitCommandAbout + "\nargument-hint: [file]\n---\n" + kitCommand + " $ARGUMENTS\n",
+	"skills/tidy/SKILL.md": "---\nname: tidy\ndescription: " + kitSkillAbout + "\n---\nThe standard library comes first.\n",
 }
 
 // kitHook is the script hooks/NAME.sh.
@@ -88,6 +91,20 @@ func (s *sandbox) writeKit(dir string) {
 		s.write(file, "#!/bin/sh\ninput=$(cat)\n"+`printf '%s\n' "$input" >> "$HOME/../hook-`+hook.name+`.jsonl"`+"\n"+hook.body+"\n")
 		testkit.Must(s.t, os.Chmod(file, 0o700))
 	}
+}
+
+// kitSettings returns Claude Code's settings for the kit's scripts. folder is how a command line names the one that holds the kit.
+func kitSettings(folder string) string {
+	groups := map[string][]string{}
+	for _, hook := range kitHooks {
+		handler := `{"type": "command", "command": ` + quote(folder+"/hooks/"+hook.name+".sh") + `}`
+		groups[hook.event] = append(groups[hook.event], `{"matcher": `+quote(hook.matcher)+`, "hooks": [`+handler+`]}`)
+	}
+	var events []string
+	for _, event := range slices.Sorted(maps.Keys(groups)) {
+		events = append(events, quote(event)+": ["+strings.Join(groups[event], ", ")+"]")
+	}
+	return `{"hooks": {` + strings.Join(events, ",\n") + "}}\n"
 }
 
 // hookInput is as much of Claude Code's input as the kit's scripts care for.

@@ -82,6 +82,22 @@ func modelConfig(url string) string {
 		`"options":{"baseURL":` + quote(url+"/v1") + `,"apiKey":"x"},"models":{"m":{}}}}}`
 }
 
+// runCommandByAPI starts a command on version 2, whose `run` has no way to.
+func (s *sandbox) runCommandByAPI(name, arguments string) transcript {
+	s.t.Helper()
+	served := *s
+	served.program = "served"
+	testkit.Must(s.t, os.WriteFile(filepath.Join(s.bin, served.program), []byte(`#!/bin/sh -e
+opencode serve --port 14097 > "$HOME/served" 2>&1 &
+until grep -qs listening "$HOME/served"; do sleep 0.1; done
+post() { opencode api --server http://127.0.0.1:14097 POST "$@"; }
+post /api/session --data '{"id": "ses_test", "title": "test"}'
+post /api/session/ses_test/command --data "$COMMAND"
+post /api/experimental/session/ses_test/wait
+`), 0o700))
+	return served.run(script{env: []string{"OPENCODE_PASSWORD=dummy", `COMMAND={"name":` + quote(name) + `,"text":` + quote(arguments) + `}`}})
+}
+
 // event is one line of `opencode run --format json`.
 type event struct {
 	Type string `json:"type"`

@@ -19,6 +19,7 @@ type toolbox struct {
 	delegate toolCall   // with %s for the subagent's name
 	finish   []toolCall // what a subagent must call to end
 	say      toolCall   // the tool of the stand-in npx, as the server "house"; with %s for the message
+	maySay   []string   // the flags, after the above, that approve that call
 	// writers are all of its tools that can change a file.
 	writers []string
 }
@@ -49,6 +50,7 @@ var toolboxes = map[string]toolbox{
 		read:     toolCall{"Read", `{"file_path":"%s"}`},
 		delegate: toolCall{"Agent", `{` + errand + `,"subagent_type":"%s","run_in_background":false}`},
 		say:      toolCall{"mcp__house__openpets_say", `{"message":"%s"}`},
+		maySay:   []string{"mcp__house"},
 		writers:  []string{"Write", "Edit", "NotebookEdit", "Bash", "Agent"},
 	},
 	codex.name: {
@@ -57,6 +59,7 @@ var toolboxes = map[string]toolbox{
 		read:     toolCall{"exec_command", `{"cmd":"cat '%s'","login":false}`},
 		delegate: toolCall{"multi_agent_v1.spawn_agent", `{"message":"Look it over.","agent_type":"%s"}`},
 		say:      toolCall{"mcp__house.openpets_say", `{"message":"%s"}`},
+		maySay:   []string{"-c", `mcp_servers.house.default_tools_approval_mode="approve"`},
 		writers:  []string{"apply_patch", "exec_command"},
 	},
 	geminiCLI.name: {
