@@ -208,13 +208,13 @@ func (g *Guard) describeFolders(r *record, c Change, checked map[string]bool) er
 		case err != nil:
 			return err
 		case s.info == nil:
-			r.Created = append(r.Created, folder{Path: dir})
+			r.Created = append(r.Created, folder{Path: dir, real: s.real})
 			written = s
 		case !c.After.Exists && !checked["emptied "+dir]:
 			checked["emptied "+dir] = true
 			err := s.opened(func(file afero.File) error {
 				have, err := s.access(file)
-				r.Emptied = append(r.Emptied, folder{dir, have})
+				r.Emptied = append(r.Emptied, folder{Path: dir, Access: have})
 				return err
 			})
 			if err != nil {

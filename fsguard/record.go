@@ -90,6 +90,8 @@ func (e entry) accessToGive(usual *access) *access {
 type folder struct {
 	Path   string  `json:"path"`
 	Access *access `json:"access,omitempty"`
+
+	real string // of one that the run in hand makes
 }
 
 func (s State) hash() string {

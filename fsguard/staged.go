@@ -34,10 +34,15 @@ func (t *transaction) chooseStaged() {
 			holdsPrivate[dir] = true
 		}
 	}
+	// Links can give one folder two paths, and only one rename could make it.
+	paths := map[string]int{}
+	for _, dir := range t.record.Created {
+		paths[dir.real]++
+	}
 	t.staged = map[string]*stagedFolder{}
 	for i, dir := range t.record.Created { // parents first
 		outer := t.staged[path.Dir(dir.Path)]
-		if outer == nil && (holdsPrivate[dir.Path] || t.g.checkPath(dir.Path) != nil || t.g.isAboveARoot(dir.Path) || t.g.isARoot(dir.Path)) {
+		if outer == nil && (holdsPrivate[dir.Path] || paths[dir.real] > 1 || !t.g.mayStage(dir.Path)) {
 			continue
 		}
 		if outer == nil {
@@ -54,9 +59,10 @@ func (t *transaction) chooseStaged() {
 	}
 }
 
-func (g *Guard) isARoot(name string) bool {
-	root, inOther := g.rootOf(name)
-	return inOther && root.Path == name
+// mayStage holds for a folder whose temp name is inside a root too, and that holds no other root.
+func (g *Guard) mayStage(dir string) bool {
+	root, _ := g.rootOf(dir)
+	return root.Path != dir && g.checkPath(dir) == nil && !g.isAboveARoot(dir)
 }
 
 // stagedIn returns the staged folder that holds a file, or nil.
@@ -73,12 +79,12 @@ func (t *transaction) stageFolders() error {
 		mu      sync.Mutex
 		failure error
 	)
+	defer workers.Wait() // going back must not begin while one of them still writes
 	free := make(chan struct{}, runtime.GOMAXPROCS(0))
 	for _, name := range t.record.Staged {
 		f := t.staged[name]
 		inside, release, err := t.beginFolder(f)
 		if err != nil {
-			workers.Wait()
 			return text.InFile(name, err)
 		}
 		if release == nil {

@@ -35,6 +35,8 @@ func TestVerdict(t *testing.T) {
 		"other content":                         {facts{evidence: byHash}, Foreign},
 		"a real hash, on hearsay":               {facts{evidence: byHash, hearsay: true, record: written, matches: true}, Owned},
 		"a wrong hash, on hearsay":              {facts{evidence: byHash, hearsay: true, record: written}, Foreign},
+		"found content, brought up to date":     {facts{evidence: byHash, record: found, wanted: true}, Equal},
+		"one machine's file, as it remembers":   {facts{evidence: byHash, perMachine: true, record: written, matches: true}, Owned},
 		"one machine's file, on hearsay":        {facts{evidence: byStamp, hearsay: true, perMachine: true, shows: true}, Foreign},
 	} {
 		if got := verdict(c.facts); got != c.want {

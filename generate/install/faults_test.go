@@ -35,6 +35,9 @@ var scenarios = map[string]scenario{
 	"undo of links":         {[]string{addThroughLinks}, "undo follow"},
 }
 
+// edits are what a step "write NAME" puts into the project.
+var edits = map[string]testkit.Tree{"plugin": testkit.Plugin(), "next": testkit.NextPlugin(), "from": testkit.OwnFiles(), "pull": testkit.Pull()}
+
 const (
 	addToSix        = "add docs force host=opencode host=claude-code host=codex host=gemini-cli host=copilot-cli host=cursor"
 	addGlobally     = "add docs global host=claude-code host=codex host=gemini-cli"
@@ -56,10 +59,32 @@ func (s scenario) prepare(t *testing.T) world {
 		}.Write(t, afero.NewOsFs(), w.Cwd)
 	}
 	for _, line := range s.before {
-		w.run(line)
+		if name, isEdit := strings.CutPrefix(line, "write "); isEdit {
+			edits[name].Write(t, w.Disk, w.Cwd)
+			continue
+		}
+		testkit.Must(t, w.perform(t.Context(), w, line))
 	}
 	return w
 }
+
+// perform runs a line, which may be one about the plugin, on another view of the same project.
+func (w world) perform(ctx context.Context, other world, line string) (err error) {
+	switch line {
+	case "plugin":
+		_, err = other.Add(ctx, Options{}, Package{Source: "./kit"})
+	case "update":
+		_, err = other.Update(ctx, Options{})
+	case "drop":
+		_, err = other.Remove(ctx, Options{}, Unit{Name: "kit"})
+	default:
+		_, err = other.tryWith(ctx, w.request(line))
+	}
+	return err
+}
+
+// state returns the project, with the checkout's memory as one more file.
+func (w world) state() testkit.Tree { return w.tree().WithMemory() }
 
 // play runs the scenario's line with a hook on every file-system call.
 func (s scenario) play(ctx context.Context, w world, hook func(op, name string) error) error {
@@ -69,19 +94,18 @@ func (s scenario) play(ctx context.Context, w world, hook func(op, name string) 
 		}
 		return hook(op, name)
 	}}, w.Cwd)
-	_, err := hooked.tryWith(ctx, w.request(s.line))
-	return err
+	return w.perform(ctx, hooked, s.line)
 }
 
 // rehearse returns the calls of an undisturbed run, and the project before and after it.
 func (s scenario) rehearse(t *testing.T) (calls []string, began, complete testkit.Tree) {
 	w := s.prepare(t)
-	began = w.tree().Project()
+	began = w.state()
 	testkit.Must(t, s.play(t.Context(), w, func(op, _ string) error {
 		calls = append(calls, op)
 		return nil
 	}))
-	return calls, began, w.tree().Project()
+	return calls, began, w.state()
 }
 
 func succeed(string, string) error { return nil }
@@ -90,14 +114,14 @@ func succeed(string, string) error { return nil }
 func (s scenario) expectOutcome(w world, err error, began, complete testkit.Tree) {
 	t := w.t
 	if err == nil {
-		w.tree().Project().Expect(t, complete, "after a run that claims success")
+		w.tree().Project().Expect(t, complete.Project(), "after a run that claims success")
 	} else {
 		if !strings.HasSuffix(err.Error(), "Nothing was changed.") {
 			t.Fatalf("the message does not give the outcome: %v", err)
 		}
-		w.tree().Project().Expect(t, began, "after "+err.Error())
+		w.state().Expect(t, began, "after "+err.Error())
 		testkit.Must(t, s.play(t.Context(), w, succeed))
-		w.tree().Project().Expect(t, complete, "after running again")
+		w.tree().Project().Expect(t, complete.Project(), "after running again")
 	}
 	w.run("remove tool name=absent follow")
 	if strings.Contains(s.line, "global") {
@@ -106,6 +130,7 @@ func (s scenario) expectOutcome(w world, err error, began, complete testkit.Tree
 	if temps := w.tree().Temps(); len(temps) > 0 {
 		t.Fatalf("the next run left %q", temps)
 	}
+	w.state().Expect(t, complete, "after the next run")
 }
 
 func TestAFailedRollbackSaysSoAndCanBeFinished(t *testing.T) {

@@ -10,18 +10,40 @@ import (
 	"testing"
 )
 
-func TestEveryFileSystemCallMayFail(t *testing.T) {
-	needsSpace := []string{"create", "write", "mkdir"}
-	faults := []struct {
-		err error
-		// lasting faults hit every later call that needs space, too.
-		lasting bool
-		only    []string
-	}{
-		{err: syscall.ENOSPC}, {err: syscall.EIO}, {err: syscall.EACCES},
+// packageScenarios write folders whole, and change the checkout's memory. They are long, and so get fewer sorts of fault.
+var packageScenarios = map[string]scenario{
+	"add of a plugin":    {[]string{"write plugin"}, "plugin"},
+	"update of a plugin": {[]string{"write plugin", "plugin", "write next"}, "update"},
+	"remove of a plugin": {[]string{"write plugin", "plugin"}, "drop"},
+	"sync with from":     {[]string{"write from"}, "sync"},
+	"sync by memory":     {[]string{"write plugin", "plugin", "write pull"}, "sync"},
+}
+
+type fault struct {
+	err error
+	// lasting faults hit every later call that needs space, too.
+	lasting bool
+	only    []string
+}
+
+var (
+	needsSpace  = []string{"create", "write", "mkdir"}
+	basicFaults = []fault{
+		{err: syscall.EIO},
 		{err: io.ErrShortWrite, only: []string{"write"}},
 		{err: syscall.ENOSPC, lasting: true, only: needsSpace},
 	}
+)
+
+func TestEveryFileSystemCallMayFail(t *testing.T) {
+	failEachCall(t, scenarios, append([]fault{{err: syscall.ENOSPC}, {err: syscall.EACCES}}, basicFaults...))
+}
+
+func TestEveryFileSystemCallOfAPackageMayFail(t *testing.T) {
+	failEachCall(t, packageScenarios, basicFaults)
+}
+
+func failEachCall(t *testing.T, scenarios map[string]scenario, faults []fault) {
 	for name, s := range scenarios {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()

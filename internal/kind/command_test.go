@@ -1,6 +1,9 @@
 package kind
 
-import "testing"
+import (
+	"slices"
+	"testing"
+)
 
 func TestACommandIsRespelledOrLeftOut(t *testing.T) {
 	const asSkill = "---\nname: \"go\"\ndescription: \"d\"\ndisable-model-invocation: true\n---\n"
@@ -37,4 +40,10 @@ func TestACommandForOneHostMayUseItsSpelling(t *testing.T) {
 	p := placeIn(t, nil, Command{Name: "go", Text: "!{ls} @{a.md}", ForOneHost: true}, "gemini")
 	expectText(t, p, "prompt = \"!{ls} @{a.md}\"\n")
 	expectShortfall(t, p, "")
+}
+
+func TestBothFormsOfAShellLineAreFound(t *testing.T) {
+	if got, want := ShellLines("See !`ls`, and:\n```!\ngit status\n```\n"), []string{"ls", "git status"}; !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
+	}
 }

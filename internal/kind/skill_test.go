@@ -46,3 +46,25 @@ func TestWhatCannotBeMendedIsToldForThatHost(t *testing.T) {
 		expectShortfall(t, placeIn(t, nil, skill, c.host), c.want)
 	}
 }
+
+func TestANameMayHaveSixtyFourCharacters(t *testing.T) {
+	name := strings.Repeat("n", 64)
+	expectShortfall(t, placeIn(t, nil, skillOf(name, "---\nname: "+name+"\ndescription: d\n---\n"), "codex"), "")
+}
+
+func TestASkillsScriptKeepsItsRunBit(t *testing.T) {
+	skill := skillOf("s", "Run it.\n")
+	skill.Files = append(skill.Files, File{Path: "run.sh", Content: "true\n", Executable: true})
+	pieces := placeIn(t, nil, skill, "codex").Pieces
+	if len(pieces) != 2 || pieces[0].Executable || !pieces[1].Executable {
+		t.Errorf("got %+v", pieces)
+	}
+}
+
+func TestOneMachinesFilesAreNoPartOfASkill(t *testing.T) {
+	for name, want := range map[string]bool{".env": true, ".env.local": true, ".git": true, "__pycache__": true, ".env.example": false, "env": false} {
+		if IsClutter(name) != want {
+			t.Errorf("%s: want %t", name, want)
+		}
+	}
+}

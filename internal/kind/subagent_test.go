@@ -77,3 +77,7 @@ func TestClaudesOwnKeysStayOutOfOtherHostsFiles(t *testing.T) {
 	}
 	expectShortfall(t, placeIn(t, nil, Subagent{Name: "build", Text: "Build."}, "opencode"), "left out: its name is that of one of the agent's own")
 }
+
+func TestASubagentThatInheritsItsModelLosesNothing(t *testing.T) {
+	expectShortfall(t, placeIn(t, nil, subagentWith("model: inherit"), "gemini"), "")
+}

@@ -54,24 +54,54 @@ var stories = []story{
 	},
 }
 
+// packageStories have steps "write NAME" too, which put one of edits into the project.
+var packageStories = []story{
+	{testkit.Plugin(), []string{"add ./kit", "write next", "update", "remove kit", "undo", "write pull", "sync"}},
+	{testkit.OwnFiles(), []string{"sync"}},
+}
+
+var edits = map[string]testkit.Tree{"next": testkit.NextPlugin(), "pull": testkit.Pull()}
+
+// largeStory has enough files for them to be written side by side, and flushed at once.
+func largeStory() story {
+	start := testkit.Plugin()
+	for i := range 100 {
+		start[fmt.Sprintf("kit/skills/tea/notes/%d.md", i)] = "A note.\n"
+	}
+	return story{start, []string{"add ./kit"}}
+}
+
 // trial is a run to kill: the tree that it starts from, and the project that it should end in.
 type trial struct {
 	root, line      string
 	start, complete testkit.Tree
 	runs            string // as listed at the start
 	took            time.Duration
+	// identity is a hard link to the file by which the store knows its memory for its own, or "".
+	identity string
 }
 
-func trials(t *testing.T) []trial {
+const identityFile = ".petgen/.gitignore"
+
+func trials(t *testing.T, stories ...story) []trial {
 	var all []trial
 	for _, s := range stories {
 		root := s.start.OnDisk(t)
 		for _, line := range s.lines {
+			if name, isEdit := strings.CutPrefix(line, "write "); isEdit {
+				edits[name].Write(t, afero.NewOsFs(), root)
+				continue
+			}
 			tr := trial{root: root, line: line, start: testkit.Snapshot(t, root)}
+			if tr.start[identityFile] != "" {
+				tr.identity = filepath.Join(t.TempDir(), "identity")
+				testkit.Must(t, os.Link(filepath.Join(root, identityFile), tr.identity))
+			}
 			tr.runs = run(t, root, "undo --list"+tr.scope())
 			began := time.Now()
 			run(t, root, line)
-			tr.took, tr.complete = time.Since(began), testkit.Snapshot(t, root).Project()
+			tr.took = time.Since(began)
+			tr.complete = testkit.Snapshot(t, root).WithMemory()
 			all = append(all, tr)
 		}
 	}
@@ -92,6 +122,10 @@ func (tr trial) scope() string {
 func (tr trial) reset(t *testing.T) string {
 	testkit.Must(t, os.RemoveAll(tr.root))
 	tr.start.Write(t, afero.NewOsFs(), tr.root)
+	if tr.identity != "" {
+		testkit.Must(t, os.Remove(filepath.Join(tr.root, identityFile)))
+		testkit.Must(t, os.Link(tr.identity, filepath.Join(tr.root, identityFile)))
+	}
 	return tr.root
 }
 
@@ -100,7 +134,7 @@ func (tr trial) reset(t *testing.T) string {
 func (tr trial) check(t *testing.T, root, when string) (partway bool) {
 	t.Helper()
 	left := testkit.Snapshot(t, root)
-	for _, tree := range []testkit.Tree{tr.start.Project(), tr.complete} {
+	for _, tree := range []testkit.Tree{tr.start.Project(), tr.complete.Project()} {
 		for name := range tree {
 			is := func(other testkit.Tree) bool {
 				_, exists := left[name]
@@ -116,6 +150,14 @@ func (tr trial) check(t *testing.T, root, when string) (partway bool) {
 	if strings.HasPrefix(next, "undo") && run(t, root, "undo --list"+tr.scope()) != tr.runs {
 		next = "mcp remove absent --host codex" + tr.scope() // it was through; another undo would take back the run before
 	}
+	if next == "remove kit" {
+		// Once the killed removal is finished, the name is no longer known, just as after one that was through.
+		if output, err := command(root, next).CombinedOutput(); err != nil && !strings.Contains(string(output), `"kit"`) {
+			t.Fatalf("%s, %s: %v\n%s", next, when, err, output)
+		}
+		testkit.Snapshot(t, root).Project().Expect(t, tr.complete.Project(), next+", "+when)
+		next = "mcp remove absent --host codex"
+	}
 	// A killed holder leaves Claude Code's lock behind. The next writer takes it once it is stale, which the test does not wait for.
 	const claudesLock = "home/.claude.json.lock/"
 	if _, isLeft := left[claudesLock]; isLeft {
@@ -124,7 +166,7 @@ func (tr trial) check(t *testing.T, root, when string) (partway bool) {
 	run(t, root, next)
 	after := testkit.Snapshot(t, root)
 	delete(after, claudesLock)
-	after.Project().Expect(t, tr.complete, tr.line+", "+when)
+	after.WithMemory().Expect(t, tr.complete, tr.line+", "+when)
 	if len(after.Temps()) > 0 {
 		t.Fatalf("%s, %s: the next run left %q", tr.line, when, after.Temps())
 	}
@@ -132,9 +174,23 @@ func (tr trial) check(t *testing.T, root, when string) (partway bool) {
 }
 
 func TestKilledAtEachCall(t *testing.T) {
+	killAtEach(t, trials(t, stories...), "write", "fsync", "renameat", "mkdirat", "unlinkat")
+}
+
+func TestPackagesKilledAtEachCall(t *testing.T) {
+	killAtEach(t, trials(t, packageStories...), "write", "renameat", "mkdirat", "unlinkat")
+}
+
+func TestALargeRunKilled(t *testing.T) {
+	large := trials(t, largeStory())
+	killAtEach(t, large, "renameat")
+	t.Logf("40 kills, %d of them in the middle of writing", signalAtRandom(t, large, syscall.SIGKILL, 40, func(trial, string) {}))
+}
+
+func killAtEach(t *testing.T, all []trial, calls ...string) {
 	strace, log, kills := testkit.Need(t, "strace"), filepath.Join(t.TempDir(), "log"), map[string]int{}
-	for _, tr := range trials(t) {
-		for _, call := range []string{"write", "fsync", "renameat", "mkdirat", "unlinkat"} {
+	for _, tr := range all {
+		for _, call := range calls {
 			// traced returns how many of the calls were made. strace counts per thread, so a kill can come late.
 			traced := func(root string, options ...string) (calls int, killed bool) {
 				err := command(root, tr.line, append([]string{strace, "-f", "-o", log, "-e", "trace=" + call}, options...)...).Run()
@@ -166,8 +222,8 @@ func TestKilledAtEachCall(t *testing.T) {
 }
 
 // signalAtRandom returns how many of its runs left something for the next to clear up.
-func signalAtRandom(t *testing.T, signal syscall.Signal, count int, inspect func(tr trial, root string)) (partway int) {
-	all, random := trials(t), rand.New(rand.NewPCG(1, 2))
+func signalAtRandom(t *testing.T, all []trial, signal syscall.Signal, count int, inspect func(tr trial, root string)) (partway int) {
+	random := rand.New(rand.NewPCG(1, 2))
 	for i := range count {
 		tr := all[i%len(all)]
 		root := tr.reset(t)
@@ -188,7 +244,7 @@ func signalAtRandom(t *testing.T, signal syscall.Signal, count int, inspect func
 }
 
 func TestKilledAtRandomMoments(t *testing.T) {
-	partway := signalAtRandom(t, syscall.SIGKILL, 1000, func(trial, string) {})
+	partway := signalAtRandom(t, trials(t, slices.Concat(stories, packageStories)...), syscall.SIGKILL, 1000, func(trial, string) {})
 	t.Logf("1000 kills, %d of them in the middle of writing", partway)
 	if partway == 0 {
 		t.Error("no kill came while it was writing")
@@ -197,12 +253,12 @@ func TestKilledAtRandomMoments(t *testing.T) {
 
 func TestCtrlCLeavesNoHalfDoneRun(t *testing.T) {
 	outcomes := map[string]int{}
-	partway := signalAtRandom(t, syscall.SIGINT, 300, func(tr trial, root string) {
+	partway := signalAtRandom(t, trials(t, slices.Concat(stories, packageStories)...), syscall.SIGINT, 300, func(tr trial, root string) {
 		if left := testkit.Snapshot(t, root); left.Diff(tr.start) == "" {
 			outcomes["as it began"]++
 		} else {
 			outcomes["complete"]++
-			left.Project().Expect(t, tr.complete, tr.line+", interrupted")
+			left.WithMemory().Expect(t, tr.complete, tr.line+", interrupted")
 		}
 	})
 	t.Logf("300 interrupts: %v", outcomes)
