@@ -44,7 +44,11 @@ func (g *Guard) settle(ctx context.Context, run stored) error {
 	if err != nil {
 		return err
 	}
-	if r.Finish && g.isOwn(r.Store) {
+	isOwn, err := g.isOwn(r.Store)
+	if err != nil {
+		return err
+	}
+	if r.Finish && isOwn {
 		if err := g.finish(ctx, r); err != nil {
 			return err
 		}

@@ -95,7 +95,10 @@ func (g *Guard) prune(runs []stored) error {
 	if len(runs) <= keptRuns+1 {
 		return nil
 	}
-	withMemory, _ := g.newestMemory(runs)
+	withMemory, _, err := g.newestMemory(runs)
+	if err != nil {
+		return err
+	}
 	for i := 1; i < len(runs)-keptRuns; i++ {
 		// A run whose record cannot be read stays too, since nothing says that it may go.
 		if r, err := g.readRecord(runs[i].dir()); err != nil || !r.mayBePruned() || runs[i] == withMemory {

@@ -121,7 +121,11 @@ func (t *transaction) fillJournal(dir site, store *access) error {
 			return err
 		}
 	}
-	t.record.Store = t.g.identity()
+	identity, err := t.g.identity()
+	if err != nil {
+		return err
+	}
+	t.record.Store = identity
 	if t.memory != "" {
 		if err := t.batch.create(dir.child(memoryName), t.record.Store+"\n"+t.memory, store); err != nil {
 			return err

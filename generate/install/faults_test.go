@@ -2,6 +2,7 @@ package install
 
 import (
 	"context"
+	"path/filepath"
 	"strings"
 	"syscall"
 	"testing"
@@ -148,4 +149,26 @@ func TestAFailedRollbackSaysSoAndCanBeFinished(t *testing.T) {
 		t.Fatalf("got %v", err)
 	}
 	s.expectOutcome(w, s.play(t.Context(), w, succeed), nil, complete)
+}
+
+// Whatever a run does not find in a source or in the checkout's memory, it removes or forgets.
+func TestAReadThatFailsIsNotTakenForAMissingFile(t *testing.T) {
+	for file, s := range map[string]scenario{
+		"kit/skills": {[]string{"write plugin", "plugin"}, "update"},
+		"memory":     {[]string{"write plugin", "plugin", "write pull"}, "sync"},
+		".mcp.json":  {[]string{"write plugin", "plugin", "write pull"}, "sync"},
+	} {
+		w := s.prepare(t)
+		began := w.tree()
+		err := s.play(t.Context(), w, func(op, name string) error {
+			if op == "open" && strings.HasSuffix(filepath.ToSlash(name), file) {
+				return syscall.EIO
+			}
+			return nil
+		})
+		if err == nil || !strings.Contains(err.Error(), syscall.EIO.Error()) {
+			t.Errorf("%s: got %v", file, err)
+		}
+		w.tree().Expect(t, began, "without "+file)
+	}
 }

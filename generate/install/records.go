@@ -33,11 +33,15 @@ func (w *workspace) lockPath() string {
 func (w *workspace) hasOwnFiles() bool { return !w.scope.Global || w.store.spans }
 
 func (w *workspace) readRecords() error {
-	w.stored = storedRecords{memory: lockfile.ParseCheckout(w.guard.Memory())}
+	memory, err := w.guard.Memory()
+	if err != nil {
+		return err
+	}
+	w.stored = storedRecords{memory: lockfile.ParseCheckout(memory)}
 	if w.hasOwnFiles() {
 		w.stored.lockFile = w.read(w.lockPath())
 	}
-	err := w.stored.lockFile.Err
+	err = w.stored.lockFile.Err
 	if err == nil && w.stored.lockFile.Exists {
 		w.stored.lock, err = lockfile.Parse(w.stored.lockFile.Text)
 	}
@@ -58,7 +62,7 @@ func (w *workspace) readRecords() error {
 			return folders[folder]
 		},
 	})
-	return nil
+	return w.fault // the ledger forgets a piece of the checkout's that it did not find
 }
 
 func (w *workspace) recordedPiece(name string, site plan.Site) (plan.Piece, error) {

@@ -16,6 +16,7 @@ import (
 	"petgen/internal/machine"
 	"petgen/internal/reconcile"
 	"petgen/internal/source"
+	"petgen/internal/text"
 	"petgen/plan"
 	"petgen/plan/host"
 	"petgen/plan/opencode"
@@ -42,6 +43,8 @@ type workspace struct {
 	// storedTeam is nil until declared is called.
 	storedTeam *team
 	originReal func() string
+	// fault is that of the last read which the machine failed.
+	fault error
 }
 
 // newWorkspace returns a scope that is not open yet. A global one that spans has its backups and its lock in the state folder.
@@ -94,6 +97,9 @@ func (w *workspace) read(name string) plan.File {
 	}
 	if _, mayFollow := w.followed[name]; mayFollow {
 		err = cmp.Or(w.linkAsText(name, file, err), err)
+	}
+	if filetype.IsFault(err) {
+		w.fault = text.InFile(name, err)
 	}
 	if err != nil {
 		return plan.File{Err: err}

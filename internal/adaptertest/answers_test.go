@@ -111,3 +111,9 @@ func TestClaudesLineRunsNothingUnderAnotherAgent(t *testing.T) {
 		p.expect(t, call{agent: inside, event: before, reaction: exitTwo}, effect{blocked: reason})
 	})
 }
+
+func TestCodexDeniesWhereAScriptAsks(t *testing.T) {
+	t.Parallel()
+	asks := strings.Replace(denyInJSON, `"deny"`, `"ask"`, 1)
+	withHook(t, `"event": "before-tool"`).expect(t, call{agent: codex, event: before, reaction: asks}, effect{blocked: reason})
+}

@@ -81,6 +81,8 @@ func TestTheScriptGetsClaudesInput(t *testing.T) {
 			`"tool_name": "replace_string_in_file", "tool_input": {"filePath": "ROOT/b c.txt", "oldString": "x", "newString": "y"}`, []claudesInput{edit}},
 		"Gemini's shell":       {gemini, before, `"tool_name": "run_shell_command", "tool_input": {"command": "ls"}`, []claudesInput{listing}},
 		"Cursor's shell":       {cursor, before, `"tool_name": "Shell", "tool_input": {"command": "ls"}`, []claudesInput{listing}},
+		"a subagent's shell":   {codex, before, `"agent_id": "a", "tool_name": "Bash", "tool_input": {"command": "ls"}`, []claudesInput{listing}},
+		"a subagent's stop":    {codex, stop, `"agent_id": "a"`, nil},
 		"Copilot's start":      {copilot, start, "", []claudesInput{{Source: "startup"}}},
 		"Gemini's prompt":      {gemini, prompt, "", []claudesInput{{Prompt: "Hello"}}},
 		"Cursor's second stop": {cursor, stop, `"loop_count": 1`, []claudesInput{{GoesOn: true}}},
@@ -111,6 +113,7 @@ func TestMatchers(t *testing.T) {
 		runs          int
 	}{
 		"a name among two":        {"Edit|Write", gemini, before, "", 1},
+		"a name after a space":    {"Edit, Write", gemini, before, "", 1},
 		"another tool":            {"Edit|Write", vscode, before, `"tool_name": "run_in_terminal", "tool_input": {"command": "ls"}`, 0},
 		"a part of a name":        {"Write", copilot, before, `"tool_name": "TodoWrite", "tool_input": {}`, 0},
 		"each file of a patch":    {"Edit", codex, before, `"tool_name": "apply_patch", "tool_input": {"command": ` + threeFiles + `}`, 2},

@@ -11,6 +11,7 @@ import (
 
 	"petgen/generate"
 	"petgen/internal/contents"
+	"petgen/internal/filetype"
 	"petgen/internal/gitsource"
 )
 
@@ -115,5 +116,5 @@ func remoteSpec(remote contents.Remote) (gitsource.Spec, error) {
 
 // FolderTree returns the files below a folder of this machine.
 func (r *Reader) FolderTree(folder string) *contents.Tree {
-	return &contents.Tree{FS: newDisk(r.Machine, folder)}
+	return &contents.Tree{FS: newDisk(r.Machine, folder), Fatal: filetype.IsFault}
 }

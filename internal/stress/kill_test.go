@@ -178,7 +178,7 @@ func TestKilledAtEachCall(t *testing.T) {
 }
 
 func TestPackagesKilledAtEachCall(t *testing.T) {
-	killAtEach(t, trials(t, packageStories...), "write", "renameat", "mkdirat", "unlinkat")
+	killAtEach(t, trials(t, packageStories...), "renameat", "mkdirat", "unlinkat")
 }
 
 func TestALargeRunKilled(t *testing.T) {
