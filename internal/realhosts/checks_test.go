@@ -30,12 +30,12 @@ func (s *sandbox) work(said coverage, hasServer bool) workday {
 		tools.create.on(s.inProject(generatedFile)),
 		tools.create.on(s.inProject(freeFile)),
 	}
-	sc := script{subagent: &subagent{kitReviewer, tools.finish}, awaitMCP: hasServer}
+	sc := script{calls: calls, subagent: &subagent{kitReviewer, tools.finish}, awaitMCP: hasServer}
 	if hasServer {
-		calls = append(calls, tools.say.on("hello"))
+		sc.calls = append(sc.calls, tools.say.on("hello"))
 		sc.args = tools.maySay
 	}
-	sc.calls = append(calls, tools.delegate.on(kitSubagent))
+	sc.calls = append(sc.calls, tools.delegate.on(kitSubagent))
 	return workday{s, s.editing().runWithHooks(sc), said}
 }
 
