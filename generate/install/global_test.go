@@ -2,6 +2,7 @@ package install
 
 import (
 	"fmt"
+	"math/rand/v2"
 	"path"
 	"path/filepath"
 	"slices"
@@ -56,7 +57,8 @@ func arrangement(n int) testkit.Tree {
 
 func TestGlobalInstallHidesNothingAndIsNotHidden(t *testing.T) {
 	refused := 0
-	for n := range 1000 {
+	arrangements := testkit.Sample(80, rand.New(rand.NewPCG(0, 0)).Perm(1000))
+	for _, n := range arrangements {
 		w := inMemory(t, arrangement(n))
 		before := w.tree()
 		ours := map[string]string{"plugin": "@open-pets/opencode@1.0.0", "instructions": filepath.Join(w.Cwd, globalDir, "openpets.md")}
@@ -91,5 +93,5 @@ func TestGlobalInstallHidesNothingAndIsNotHidden(t *testing.T) {
 		w.run("remove openpets global")
 		expect("after remove", false)
 	}
-	t.Logf("1000 arrangements, %d refused", refused)
+	t.Logf("%d arrangements, %d refused", len(arrangements), refused)
 }

@@ -98,7 +98,7 @@ func (e *evolving) meddle(w world) string {
 func TestAGeneratorThatEvolvesOrphansNothingAndTakesNothing(t *testing.T) {
 	ourWords := regexp.MustCompile(`ours\d{4}`)
 	refusals := 0
-	for seed := range uint64(20) {
+	for seed := range uint64(testkit.Rounds(6, 20)) {
 		e := &evolving{Rand: rand.New(rand.NewPCG(seed, 0)), entries: map[string]modelEntry{}}
 		w := inMemory(t, testkit.Tree{"AGENTS.md": "Mine\n"})
 		var theirs []string

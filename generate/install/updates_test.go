@@ -109,7 +109,7 @@ func permutations(items []string) (all [][]string) {
 
 func TestAllGeneratorsCanBeRemovedInAnyOrder(t *testing.T) {
 	for start, files := range startingPoints {
-		for _, order := range permutations(generate.Builtins()) {
+		for _, order := range testkit.Sample(4, permutations(generate.Builtins())) {
 			w := inMemory(t, files)
 			for _, name := range generate.Builtins() {
 				w.run("generate " + name + requiredFlags(t, builtin(t, name)))

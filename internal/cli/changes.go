@@ -3,13 +3,12 @@ package cli
 import (
 	"fmt"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"petgen/generate/install"
 	"petgen/internal/realpath"
+	"petgen/internal/text"
 	"petgen/plan"
 	"petgen/plan/host"
 )
@@ -57,7 +56,7 @@ func (t terminal) listChanges(result install.Result, opts install.Options) {
 	t.out.table("  ", rows)
 }
 
-var inSkill = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(.*?/)??skills/[^/]+/`) })
+var inSkill = text.LazyRegexp(`^(.*?/)??skills/[^/]+/`)
 
 // skillFolder returns the folder of the skill that a file is in, with its last slash, or "".
 func skillFolder(file string) string {
@@ -77,9 +76,7 @@ func filesOfMany(units []install.Outcome) map[string]bool {
 	return files
 }
 
-var inKindFolder = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^.*?/(skills|commands?|prompts|agents|rules|instructions|steering|hooks|plugins|packages|package-data)/`)
-})
+var inKindFolder = text.LazyRegexp(`^.*?/(skills|commands?|prompts|agents|rules|instructions|steering|hooks|plugins|packages|package-data)/`)
 
 // kindFolder returns the folder in which a host keeps all the files of one kind, with its last slash, or "".
 func kindFolder(root, file string) string {

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -27,13 +26,13 @@ var pastedFlags = []string{"e", "env", "H", "header", "t", "transport", "s", "sc
 // serverWord takes a word of `mcp add` that stands before any --.
 func (l *line) serverWord(word string) {
 	flag, _, _ := strings.Cut(strings.TrimLeft(l.previous, "-"), "=")
-	isVariable := (flag == "e" || flag == "env") && regexp.MustCompile(`^[A-Za-z_]\w*=`).MatchString(word)
-	isHeader := (flag == "H" || flag == "header") && regexp.MustCompile(`^[\w-]+: `).MatchString(word)
+	isVariable := (flag == "e" || flag == "env") && text.Regexp(`^[A-Za-z_]\w*=`).MatchString(word)
+	isHeader := (flag == "H" || flag == "header") && text.Regexp(`^[\w-]+: `).MatchString(word)
 	switch {
 	case isVariable || isHeader: // there one such flag takes several values
 		l.flags = append(l.flags, "-"+flag+"="+word)
 		return
-	case len(l.arguments) == 1 && regexp.MustCompile(`^(?i:https?)://`).MatchString(word):
+	case len(l.arguments) == 1 && text.Regexp(`^(?i:https?)://`).MatchString(word):
 		l.flags = append(l.flags, "--url="+word)
 		l.hasBareURL = true
 	default:

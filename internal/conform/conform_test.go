@@ -104,7 +104,7 @@ func TestHostsComeAndGoInAnyOrder(t *testing.T) {
 		"AGENTS.md": "Mine\n", ".mcp.json": `{"mcpServers": {"mine": {"command": "m"}}}`, ".codex/config.toml": "# mine\n[tui]\n",
 		"home/.claude.json": `{"starts": 1}`, "home/.codex/AGENTS.md": "Mine",
 	}
-	for seed := range uint64(12) {
+	for seed := range uint64(testkit.Rounds(6, 12)) {
 		random := rand.New(rand.NewPCG(seed, 0))
 		all := slices.DeleteFunc(subjects(t), func(g *generate.Generator) bool { return g.Format() == 1 })
 		g := all[seed%3]

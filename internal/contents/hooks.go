@@ -4,12 +4,11 @@ import (
 	"cmp"
 	"errors"
 	"path"
-	"regexp"
 	"strconv"
 	"strings"
-	"sync"
 
 	"petgen/internal/kind"
+	"petgen/internal/text"
 	"petgen/plan/jsonc"
 )
 
@@ -77,11 +76,9 @@ func (p *Package) has(label kind.Label) bool {
 }
 
 var (
-	scriptFile = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`([\w-]{1,40})\.(?:sh|bash|py|[cm]?js|ts|cmd|ps1|rb)\b`)
-	})
-	capital   = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[A-Z]`) })
-	eventName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[A-Z][A-Za-z]{1,40}$`) })
+	scriptFile = text.LazyRegexp(`([\w-]{1,40})\.(?:sh|bash|py|[cm]?js|ts|cmd|ps1|rb)\b`)
+	capital    = text.LazyRegexp(`[A-Z]`)
+	eventName  = text.LazyRegexp(`^[A-Z][A-Za-z]{1,40}$`)
 )
 
 // words parts a name such as SessionEnd.

@@ -4,10 +4,8 @@ import (
 	"cmp"
 	"fmt"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"petgen/internal/kind"
 	"petgen/internal/text"
@@ -63,12 +61,10 @@ func (o Own) Read(t *Tree) (*Package, error) {
 
 var (
 	// ownBlock is a block that petgen wrote, even where no lock tells of it.
-	ownBlock = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?ms)^<!-- petgen:[^\n]* -->\n.*?^<!-- /petgen:[^\n]* -->$\n?`)
-	})
+	ownBlock = text.LazyRegexp(`(?ms)^<!-- petgen:[^\n]* -->\n.*?^<!-- /petgen:[^\n]* -->$\n?`)
 	// copyOfMain starts petgen's copy of a CLAUDE.md, which is all that is left once that file only leads to the copy.
-	copyOfMain = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)^<!-- petgen:(claude-)?claude-md -->`) })
-	importWord = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)(?:^|\s)@([\w./~-]*[\w-])`) })
+	copyOfMain = text.LazyRegexp(`(?m)^<!-- petgen:(claude-)?claude-md -->`)
+	importWord = text.LazyRegexp(`(?m)(?:^|\s)@([\w./~-]*[\w-])`)
 )
 
 // WithoutOwnBlocks returns the text of a file of instructions that is its user's.

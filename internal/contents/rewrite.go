@@ -3,12 +3,11 @@ package contents
 import (
 	"errors"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"petgen/internal/kind"
+	"petgen/internal/text"
 )
 
 // A plugin's Markdown counts on being run as a plugin. This file makes it say where things are once they are installed.
@@ -31,10 +30,8 @@ type rewriter struct {
 }
 
 var (
-	folderVariable = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`\$\{CLAUDE_(PLUGIN_ROOT|PLUGIN_DATA|PROJECT_DIR)\}|\$CLAUDE_PLUGIN_(ROOT|DATA)\b`)
-	})
-	pathUpwards = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)(^|[^\w./}-])((?:\.\./)+[\w@./-]*[\w/])`) })
+	folderVariable = text.LazyRegexp(`\$\{CLAUDE_(PLUGIN_ROOT|PLUGIN_DATA|PROJECT_DIR)\}|\$CLAUDE_PLUGIN_(ROOT|DATA)\b`)
+	pathUpwards    = text.LazyRegexp(`(?m)(^|[^\w./}-])((?:\.\./)+[\w@./-]*[\w/])`)
 )
 
 func (w *rewriter) markdown(content string) string {

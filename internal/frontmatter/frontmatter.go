@@ -2,10 +2,8 @@
 package frontmatter
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"go.yaml.in/yaml/v3"
 
@@ -95,7 +93,7 @@ func strictFields(lines []string) (fields []field, ok bool) {
 	return fields, true
 }
 
-var keyLine = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^([A-Za-z_][\w-]*)[ \t]*:([\s\x{a0}]|$)`) })
+var keyLine = text.LazyRegexp(`^([A-Za-z_][\w-]*)[ \t]*:([\s\x{a0}]|$)`)
 
 // looseFields reads each field by itself, so that a flaw in one costs no other. Of two with one key, the last counts.
 func looseFields(lines []string) []field {

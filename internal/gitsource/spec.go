@@ -10,11 +10,11 @@ import (
 	"net/url"
 	"path"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
 	"petgen/internal/safepath"
+	"petgen/internal/text"
 )
 
 var schemes = []string{"https", "http", "ssh", "git", "file"}
@@ -58,7 +58,7 @@ func Parse(name string) (Spec, error) {
 
 func (s *Spec) setAddress(address string) error {
 	if repository, isShort := strings.CutPrefix(address, "github:"); isShort {
-		if !regexp.MustCompile(`^[\w.-]+/[\w.-]+$`).MatchString(repository) {
+		if !text.Regexp(`^[\w.-]+/[\w.-]+$`).MatchString(repository) {
 			return errors.New("write it as github:OWNER/REPO")
 		}
 		s.url, s.shown = "https://github.com/"+strings.TrimSuffix(repository, ".git")+".git", address
@@ -122,7 +122,7 @@ func (s Spec) errorf(format string, args ...any) error {
 
 // withoutSecrets returns a complaint of git's, which may quote the URL as it was written or decoded.
 func (s Spec) withoutSecrets(complaint error) string {
-	message := regexp.MustCompile(`://[^/\s]*@`).ReplaceAllString(complaint.Error(), "://")
+	message := text.Regexp(`://[^/\s]*@`).ReplaceAllString(complaint.Error(), "://")
 	for _, secret := range s.secrets {
 		if secret != "" {
 			message = strings.ReplaceAll(message, secret, "...")

@@ -8,6 +8,7 @@ import (
 	"math"
 	"strconv"
 	"strings"
+	"sync"
 
 	"petgen/plan"
 	"petgen/plan/host"
@@ -18,6 +19,8 @@ import (
 
 //go:embed adapter/run.cjs
 var adapterSource string
+
+var installedAdapter = sync.OnceValue(func() string { return unformatted("Written by petgen, which replaces it.", "", adapterSource) })
 
 // The ways in which a command may get its input, other than as on Claude Code.
 const (
@@ -91,7 +94,7 @@ func (p *placing) addAdapted(h Hook, def definition) {
 		p.addHandler(h, p.handlerFor(h, def, p.lineFor(adapter, id, h)))
 	}
 	p.addFile(OfHook, p.sharedPath("hooks/"+id+".cjs"), unformatted("What run.cjs runs for one hook. Written by petgen.", "", code))
-	p.addFile(OfHook, adapter, unformatted("Written by petgen, which replaces it.", "", adapterSource)).Common = true
+	p.addFile(OfHook, adapter, installedAdapter()).Common = true
 }
 
 func (p *placing) lineFor(adapter, id string, h Hook) string {

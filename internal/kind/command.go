@@ -5,12 +5,11 @@ import (
 	"errors"
 	"maps"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"petgen/internal/frontmatter"
+	"petgen/internal/text"
 	"petgen/plan/host"
 	"petgen/plan/jsonc"
 	"petgen/plan/toml"
@@ -28,8 +27,8 @@ func (c Command) Label() Label { return Label{OfCommand, c.Name} }
 
 var (
 	// shellLine matches what Claude Code runs. The command is in its second or third group.
-	shellLine        = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("(^|\\s)!`([^`]+)`|(?s:```!\\s*\n(.*?)\n?```)") })
-	numberedArgument = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\$(\d|ARGUMENTS\[)`) })
+	shellLine        = text.LazyRegexp("(^|\\s)!`([^`]+)`|(?s:```!\\s*\n(.*?)\n?```)")
+	numberedArgument = text.LazyRegexp(`\$(\d|ARGUMENTS\[)`)
 )
 
 // ShellLines returns the commands that Claude Code runs when it takes a command's or a skill's text.
@@ -47,7 +46,7 @@ func ShellLines(text string) []string {
 func (c Command) placeOn(h *host.Host, e host.Env) string {
 	file, err := h.Command(e, c.Name)
 	if err != nil {
-		return withName(h.Forms().Commands.Skill.In(e.Global), c.Name)
+		return withName(h.Forms().Commands.Skill.In(e.Global), c.skillName())
 	}
 	return file
 }
@@ -136,7 +135,7 @@ func (c Command) bodyFor(p *placing, body string) string {
 	form := p.forms.Commands
 	body = strings.ReplaceAll(body, "$ARGUMENTS", cmp.Or(form.Arguments, "$ARGUMENTS")) // first, since its spelling may complete what the host runs
 	if form.Shell != "" {
-		runs := regexp.MustCompile(form.Runs)
+		runs := text.Regexp(form.Runs)
 		if !c.ForOneHost && runs.MatchString(shellLine().ReplaceAllString(body, "$1")) {
 			p.LeftOut = errWouldRun
 		}
@@ -164,15 +163,18 @@ func fitsInside(spelling, command string) bool {
 	return depth == 0
 }
 
+// skillName is stricter than a command's, since some hosts drop a skill with _ in its name.
+func (c Command) skillName() string { return cmp.Or(PlainName(c.Name), c.Name) }
+
 // placeSkill writes the skill that only the user starts.
 func (c Command) placeSkill(p *placing, folder string, doc frontmatter.Document) {
-	skill := frontmatter.Document{Body: doc.Body}.WithText("name", c.Name)
+	skill := frontmatter.Document{Body: doc.Body}.WithText("name", c.skillName())
 	skill = skill.WithText("description", cmp.Or(strings.TrimSpace(doc.Text("description")), firstLine(doc.Body), c.Name))
 	if doc.Has("argument-hint") {
 		skill = skill.WithText("argument-hint", doc.Text("argument-hint"))
 	}
 	skill = skill.WithWords("disable-model-invocation", "true")
-	p.Dropped = flawFor(p.forms.Skills.Drops, skill, c.Name)
+	p.Dropped = flawFor(p.forms.Skills.Drops, skill, c.skillName())
 	p.addFile(OfCommand, path.Join(folder, SkillFile), skill.String())
 	for _, file := range slices.Sorted(maps.Keys(p.forms.Commands.Beside)) {
 		p.addFile(OfCommand, path.Join(folder, file), p.forms.Commands.Beside[file])

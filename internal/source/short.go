@@ -4,12 +4,12 @@ import (
 	"cmp"
 	"net/url"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
 	"petgen/generate"
 	"petgen/internal/gitsource"
+	"petgen/internal/text"
 )
 
 // This file has the short forms that people paste for `add`.
@@ -32,10 +32,10 @@ func Expand(name string, exists func(path string) bool) (long, item string) {
 func longForm(name string) (long, item string) {
 	address, ref, _ := strings.Cut(name, "#")
 	ref, folder, _ := strings.Cut(ref, ":")
-	if found := regexp.MustCompile(`^([\w.-]+@[\w.-]+):/?([^/].*)$`).FindStringSubmatch(address); found != nil {
+	if found := text.Regexp(`^([\w.-]+@[\w.-]+):/?([^/].*)$`).FindStringSubmatch(address); found != nil {
 		return "git+ssh://" + found[1] + "/" + found[2] + fragment(ref, folder), ""
 	}
-	web := regexp.MustCompile(`^(?:https?://)?(?:www\.)?github\.com/([\w.-]+/[\w.-]+?)(?:\.git)?(?:/(?:tree|blob)/([^/]+)(?:/(.*?))?)?/?(?:\?.*)?$`)
+	web := text.Regexp(`^(?:https?://)?(?:www\.)?github\.com/([\w.-]+/[\w.-]+?)(?:\.git)?(?:/(?:tree|blob)/([^/]+)(?:/(.*?))?)?/?(?:\?.*)?$`)
 	if found := web.FindStringSubmatch(address); found != nil {
 		inside := strings.TrimSuffix(strings.TrimSuffix(found[3], "SKILL.md"), "/")
 		if decoded, err := url.PathUnescape(inside); err == nil {
@@ -46,7 +46,7 @@ func longForm(name string) (long, item string) {
 		}
 		return "github:" + found[1] + fragment(cmp.Or(found[2], ref), cmp.Or(inside, folder)), ""
 	}
-	if found := regexp.MustCompile(`^(\w[\w-]*/[\w.-]+)(?:/([^@]+?))?/?(?:@(.+))?$`).FindStringSubmatch(address); found != nil {
+	if found := text.Regexp(`^(\w[\w-]*/[\w.-]+)(?:/([^@]+?))?/?(?:@(.+))?$`).FindStringSubmatch(address); found != nil {
 		return "github:" + found[1] + fragment(ref, cmp.Or(found[2], folder)), found[3]
 	}
 	if strings.Contains(name, "://") && !strings.HasPrefix(name, "git+") {

@@ -141,8 +141,10 @@ func (c *checkout) undoBesideSource() bool {
 	}).result.Written
 }
 
-func (c *checkout) addServer() bool {
-	server := &install.Server{Name: pick(c.team, serverNames), Server: host.Server{Transport: host.Stdio, Command: c.word(ours)}}
+func (c *checkout) addServer() bool { return c.addServerNamed(pick(c.team, serverNames)) }
+
+func (c *checkout) addServerNamed(name string) bool {
+	server := &install.Server{Name: name, Server: host.Server{Transport: host.Stdio, Command: c.word(ours)}}
 	options := install.Options{Save: c.tossCoin(), Force: c.tossCoin()}
 	c.note("%s, save %v, force %v", server.Name, options.Save, options.Force)
 	return c.besideSource(func() (install.Result, error) {
@@ -152,6 +154,10 @@ func (c *checkout) addServer() bool {
 
 func (c *checkout) removeServer() bool {
 	server := &install.Server{Name: pick(c.team, serverNames)}
+	// By chance alone, the name is seldom that of a server of petgen's.
+	if c.tossCoin() {
+		c.addServerNamed(server.Name)
+	}
 	c.note("%s", server.Name)
 	return c.besideSource(func() (install.Result, error) {
 		return c.petgen().Remove(c.t.Context(), install.Options{Force: true}, install.Unit{Server: server})

@@ -48,7 +48,7 @@ func ModuleRoot(t testing.TB) string {
 // skipOutsideCI fails in CI, where green must mean that the test ran.
 func skipOutsideCI(t testing.TB, reason string) {
 	t.Helper()
-	if os.Getenv("PETGEN_TEST_ALL") != "" {
+	if isFullRun() {
 		t.Fatal(reason)
 	}
 	t.Skip(reason)

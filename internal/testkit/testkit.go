@@ -129,7 +129,7 @@ func (tree Tree) Expect(t testing.TB, want Tree, when string) {
 func Need(t testing.TB, program string) string {
 	t.Helper()
 	path, err := exec.LookPath(program)
-	if err != nil && os.Getenv("PETGEN_TEST_ALL") == "" {
+	if err != nil && !isFullRun() {
 		t.Skipf("%s is not installed", program)
 	}
 	Must(t, err)

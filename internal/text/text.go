@@ -6,7 +6,9 @@ import (
 	"encoding/hex"
 	"fmt"
 	"iter"
+	"regexp"
 	"strings"
+	"sync"
 	"unicode/utf8"
 )
 
@@ -173,4 +175,20 @@ func SHA256(content string) string {
 		content = content[n:]
 	}
 	return hex.EncodeToString(sum.Sum(nil))
+}
+
+var compiled sync.Map
+
+// Regexp compiles an expression of petgen's own at its first use, so that a run pays only for those that it needs.
+func Regexp(expression string) *regexp.Regexp {
+	known, isKnown := compiled.Load(expression)
+	if !isKnown {
+		known, _ = compiled.LoadOrStore(expression, regexp.MustCompile(expression))
+	}
+	return known.(*regexp.Regexp)
+}
+
+// LazyRegexp is Regexp for an expression that has a name.
+func LazyRegexp(expression string) func() *regexp.Regexp {
+	return func() *regexp.Regexp { return Regexp(expression) }
 }

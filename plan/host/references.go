@@ -7,9 +7,9 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"petgen/internal/secret"
+	"petgen/internal/text"
 	"petgen/plan/jsonc"
 )
 
@@ -25,17 +25,13 @@ const variablePattern = `[A-Za-z_][A-Za-z0-9_]*`
 var withoutMarks = strings.NewReplacer(literalMark, "", foreignMark, "")
 
 var (
-	variableName  = compileOnce(`^` + variablePattern + `$`)
-	reference     = compileOnce(`\$\{(` + variablePattern + `)\}`)
-	bareReference = compileOnce(`\$(` + variablePattern + `)`)
-	withDefault   = compileOnce(`\$\{(` + variablePattern + `):-([^}]*)\}`)
-	anyReference  = compileOnce(`\$\{` + variablePattern + `(:-[^}]*)?\}`)
-	foreign       = compileOnce(foreignMark + `[^` + foreignMark + `]*` + foreignMark)
+	variableName  = text.LazyRegexp(`^` + variablePattern + `$`)
+	reference     = text.LazyRegexp(`\$\{(` + variablePattern + `)\}`)
+	bareReference = text.LazyRegexp(`\$(` + variablePattern + `)`)
+	withDefault   = text.LazyRegexp(`\$\{(` + variablePattern + `):-([^}]*)\}`)
+	anyReference  = text.LazyRegexp(`\$\{` + variablePattern + `(:-[^}]*)?\}`)
+	foreign       = text.LazyRegexp(foreignMark + `[^` + foreignMark + `]*` + foreignMark)
 )
-
-func compileOnce(expression string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })
-}
 
 // IsReference reports whether a text is just a reference to a variable.
 func IsReference(text string) bool { return onlyReference(text) != "" }
@@ -62,7 +58,7 @@ func (s *servers) spell(variable string) string {
 // ownReference matches a reference in the host's spelling.
 func (s *servers) ownReference() *regexp.Regexp {
 	prefix, suffix, _ := strings.Cut(s.Reference, "X")
-	return regexp.MustCompile(regexp.QuoteMeta(prefix) + "(" + variablePattern + ")" + regexp.QuoteMeta(suffix))
+	return text.Regexp(regexp.QuoteMeta(prefix) + "(" + variablePattern + ")" + regexp.QuoteMeta(suffix))
 }
 
 // checkText says why the host would not read a neutral text as it is meant.
