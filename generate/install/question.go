@@ -12,7 +12,7 @@ import (
 	"petgen/internal/text"
 )
 
-// Unconfirmed is the error of a run that would install from a repository that is new to the lock, or has moved. Nothing was written,
+// Unconfirmed is the error of a run that would install from a repository that is new to the lock, or at a new commit. Nothing was written,
 // and the Result has the changes. To go on, call again with these Commits in Options.Accept.
 type Unconfirmed struct {
 	Sources, Commits []string
@@ -21,7 +21,7 @@ type Unconfirmed struct {
 }
 
 func (u *Unconfirmed) Error() string {
-	return text.Some(u.Sources) + " is new here or has moved, and can add commands to your agents' config"
+	return text.Some(u.Sources) + " is new here or at a new commit, and can add commands to your agents' config"
 }
 
 // AnyCommit confirms every repository when it is in Options.Accept.

@@ -93,16 +93,16 @@ func (in *Installer) CopyServer(ctx context.Context, options Options, from, name
 	if len(servers) == 0 {
 		return nil, nil, fmt.Errorf("%s has no server named %q in this scope; `petgen mcp list` shows what it has", from, name)
 	}
-	source := servers[len(servers)-1]
-	if err := cmp.Or(source.Err, source.Portable()); err != nil {
-		return nil, nil, &Error{File: source.File, Line: source.Line, Cause: fmt.Sprintf("%q cannot be copied: %s", name, err)}
+	original := servers[len(servers)-1]
+	if err := cmp.Or(original.Err, original.Portable()); err != nil {
+		return nil, nil, &Error{File: original.File, Line: original.Line, Cause: fmt.Sprintf("%q cannot be copied: %s", name, err)}
 	}
 	var notes []string
-	if source.Literals() {
+	if original.Literals() {
 		notes = append(notes, fmt.Sprintf("the copy of %s holds a literal value that may be a secret; ${NAME} would refer to a variable instead", name))
 	}
-	if source.extras != nil {
-		notes = append(notes, fmt.Sprintf("the copy leaves out what only %s knows: %s", source.Host, strings.Join(source.extras, ", ")))
+	if original.extras != nil {
+		notes = append(notes, fmt.Sprintf("the copy leaves out what only %s knows: %s", original.Host, strings.Join(original.extras, ", ")))
 	}
-	return &source.Server, notes, nil
+	return &original.Server, notes, nil
 }

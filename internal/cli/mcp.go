@@ -55,7 +55,21 @@ func (s *session) addServer(c *cli.Context) (view, error) {
 	if s.peek(true, "cwd") != nil {
 		notes = append(notes, "--cwd names the project, as --dir does; --workdir sets the folder that the server starts in")
 	}
+	if namesAnAgent(server.Args) {
+		notes = append(notes, "the --host after -- went to the server's command; put it before -- to choose the agents")
+	}
 	return s.installServers(c, opts, notes, server)
+}
+
+// namesAnAgent tells a --host that was meant for petgen from a server's own, which names a machine.
+func namesAnAgent(args []string) bool {
+	i := slices.Index(args, "--host")
+	if i < 0 || i == len(args)-1 {
+		return false
+	}
+	first, _, _ := strings.Cut(args[i+1], ",")
+	_, err := host.Named(first)
+	return err == nil
 }
 
 func serverOptions(c *cli.Context) (host.Options, error) {

@@ -90,7 +90,7 @@ func (s *session) runUnit(c *cli.Context, call installerCall) (view, error) {
 	return s.carryOut(c, opts, func(opts install.Options) (install.Result, error) { return call(c.Context, opts, units...) })
 }
 
-// carryOut makes a call, and again once the user has agreed to a repository that is new or has moved.
+// carryOut makes a call, and again once the user has agreed to a repository that is new or at a new commit.
 func (s *session) carryOut(c *cli.Context, opts install.Options, call func(install.Options) (install.Result, error)) (view, error) {
 	opts.Fetching = s.fetching
 	opts.Writing = s.writing

@@ -23,6 +23,7 @@ func (v outcomeView) printTeam(t terminal) {
 	case v.options.Check:
 		t.out.line("Not as petgen.jsonc says%s:", where)
 		t.out.table("  ", fewRows(v.driftRows()))
+		t.out.line("Next: run `petgen sync`, and commit what it writes.")
 	case v.command == initCommand:
 		t.out.line("Wrote %s. Declare what the team needs there, and run `petgen sync` before you commit.", t.shown(v.Root, v.Changes[0].Path))
 	default:
