@@ -13,30 +13,12 @@ import (
 	"petgen/internal/source"
 )
 
-// listOf returns the values of a repeatable flag that also takes commas, or nil. A generator's parameter of that name is not it.
-func listOf(c *cli.Context, flag string) []string {
-	if !isOwnFlag(c, flag) {
-		return nil
-	}
-	var words []string
-	for _, value := range c.StringSlice(flag) {
-		for word := range strings.SplitSeq(value, ",") {
-			words = append(words, strings.TrimSpace(word))
-		}
-	}
-	return words
-}
-
 // expand returns a source of `add` in its long form, and the item that it names.
 func (s *session) expand(name string) (long, item string) {
 	return source.Expand(name, func(path string) bool { return s.machine.Exists(s.machine.Abs(path)) })
 }
 
-func (s *session) add(c *cli.Context) (view, error) {
-	opts, err := options(c)
-	if err != nil {
-		return nil, err
-	}
+func (s *session) add(c *cli.Context, opts install.Options) (view, error) {
 	opts.Fetching = s.fetching
 	p := install.Package{Plugins: listOf(c, "plugin"), All: c.Bool("all"), Only: listOf(c, "only"), Skip: listOf(c, "skip"), Hosts: hostsOf(c)}
 	var item string
@@ -79,11 +61,7 @@ func (s *session) isGenerator(name string) bool {
 	return errors.Is(err, install.ErrGenerator)
 }
 
-func (s *session) update(c *cli.Context) (view, error) {
-	opts, err := options(c)
-	if err != nil {
-		return nil, err
-	}
+func (s *session) update(c *cli.Context, opts install.Options) (view, error) {
 	var names []string
 	if c.Args().Present() {
 		names = c.Args().Slice()

@@ -6,12 +6,12 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/urfave/cli/v2"
+
 	"petgen/generate"
 	"petgen/generate/install"
 	"petgen/internal/gitsource"
 	"petgen/internal/source"
-
-	"github.com/urfave/cli/v2"
 )
 
 // line is a command line being put into the order that urfave/cli needs. Left alone, that library takes
@@ -33,9 +33,14 @@ type line struct {
 
 // arrange returns the arguments as command, flags, arguments. It loads the generator, and adds its flags to the command.
 // A line that asks for help gets that as its result at once.
-func (s *session) arrange(commands []*cli.Command, common []cli.Flag) ([]string, error) {
+func (s *session) arrange(commands []*cli.Command) ([]string, error) {
 	l := &line{s: s, commands: commands, known: map[string]cli.Flag{}}
-	l.learn(common)
+	for _, command := range commands {
+		l.learn(command.Flags)
+		for _, sub := range command.Subcommands {
+			l.learn(sub.Flags)
+		}
+	}
 	args, err := l.read()
 	// A generator's flags are known only once `add` has become `generate`.
 	if err != nil && s.command == addCommand && len(l.arguments) > 0 && !s.peekSwitch("help") && !l.help && s.isGenerator(l.arguments[0]) {

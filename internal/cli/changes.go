@@ -17,8 +17,7 @@ import (
 
 func (t terminal) written(result install.Result, opts install.Options) {
 	t.listChanges(result, opts)
-	undo := commandLine(append([]string{"undo"}, rootFlags(opts)...)...)
-	t.out.line("Backup: %s. `%s` takes this run back.", t.shown(result.Root, result.Backup), undo)
+	t.out.line("Backup: %s. `%s` takes this run back.", t.shown(result.Root, result.Backup), commandAt(opts, "undo"))
 }
 
 func (t terminal) listChanges(result install.Result, opts install.Options) {

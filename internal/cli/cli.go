@@ -120,8 +120,8 @@ func (s *session) run() error {
 }
 
 func (s *session) runLine() error {
-	commands, flags := s.commands()
-	args, err := s.arrange(commands, flags)
+	commands := s.commands()
+	args, err := s.arrange(commands)
 	if err != nil || s.result != nil {
 		return err
 	}

@@ -6,15 +6,38 @@ import (
 	"github.com/urfave/cli/v2"
 )
 
+// The commands that the code asks for by name.
+const (
+	generateCommand = "generate"
+	statusCommand   = "status"
+	removeCommand   = "remove"
+	previewCommand  = "preview"
+	syncCommand     = "sync"
+	initCommand     = "init"
+	testCommand     = "test"
+	addCommand      = "add"
+	updateCommand   = "update"
+	doctorCommand   = "doctor"
+
+	addServerCommand    = "mcp add"
+	addJSONCommand      = "mcp add-json"
+	removeServerCommand = "mcp remove"
+)
+
 const (
 	defaultGenerator = "openpets"
 	// takesGenerator, as a command's ArgsUsage, gives it a generator and that generator's flags.
 	takesGenerator = "[GENERATOR]"
+	// takesProgram, at the end of a command's ArgsUsage, lets a whole command line follow its arguments.
+	takesProgram = "[-- COMMAND ARG...]"
 )
 
-// commands returns every command and every flag, apart from generators' own.
+// action carries out a command.
+type action func(*cli.Context) (view, error)
+
+// commands returns every command with its flags, apart from generators' own.
 // A command takes as many arguments as its ArgsUsage has words.
-func (s *session) commands() ([]*cli.Command, []cli.Flag) {
+func (s *session) commands() []*cli.Command {
 	flag := func(name, usage string) cli.Flag {
 		return &cli.BoolFlag{Name: name, Usage: usage, DisableDefaultText: true}
 	}
@@ -57,7 +80,7 @@ func (s *session) commands() ([]*cli.Command, []cli.Flag) {
 		probe     = flag("probe", "start our MCP server and check its tools")
 		say       = flag("say", "apply the stricter rules of the openpets_say tool too")
 	)
-	command := func(name, args, usage string, do func(*cli.Context) (view, error), flags ...cli.Flag) *cli.Command {
+	command := func(name, args, usage string, do action, flags ...cli.Flag) *cli.Command {
 		return &cli.Command{
 			Name: name, ArgsUsage: args, Args: args != "", Usage: usage, Flags: append(flags, dir, json), HideHelpCommand: true,
 			Action: func(c *cli.Context) (err error) {
@@ -74,44 +97,41 @@ func (s *session) commands() ([]*cli.Command, []cli.Flag) {
 	}
 	mcp := command("mcp", "", "add, list, remove or try an MCP server, in any agent", nil)
 	mcp.Subcommands = []*cli.Command{
-		command("add", "NAME "+takesProgram, "add a server: a command, a URL, or a copy --from an agent. Lines of `claude mcp add` work too", s.addServer,
+		command("add", "NAME "+takesProgram, "add a server: a command, a URL, or a copy --from an agent. Lines of `claude mcp add` work too", withOptions(s.addServer),
 			host, env, url, header, transport, scope, workdir, timeout, tool, clientID, from, save, dryRun, check, force, global, follow),
-		command("add-json", "[NAME] JSON", "add one server from its JSON, or all of an mcpServers object; - reads stdin", s.addServersFromJSON,
+		command("add-json", "[NAME] JSON", "add one server from its JSON, or all of an mcpServers object; - reads stdin", withOptions(s.addServersFromJSON),
 			host, scope, save, dryRun, check, force, global, follow),
-		command("list", "", "show each agent's servers, ours or not", s.listServers, host, global, follow),
-		command("remove", "NAME", "take out the server of just that name", s.removeServer, host, dryRun, check, force, global, follow),
-		command("check", "NAME", "start or call a server as each agent would, and list its tools", s.checkServer, host, timeout, global, follow),
+		command("list", "", "show each agent's servers, ours or not", withOptions(s.listServers), host, global, follow),
+		command("remove", "NAME", "take out the server of just that name", withOptions(s.removeServer), host, dryRun, check, force, global, follow),
+		command("check", "NAME", "start or call a server as each agent would, and list its tools", withOptions(s.checkServer), host, timeout, global, follow),
 	}
 	return slices.Concat(
-			inCategory("OpenPets, and other generators",
-				command("generate", takesGenerator, "install or update OpenPets, or another generator", s.generate,
-					host, skill, save, update, yes, dryRun, check, force, global, follow, recursive),
-				command("preview", takesGenerator, "print what a generator would write; reads no config", s.preview, host, skill, update, global),
-				command("new", "DIR", "scaffold a generator of your own", s.new, format),
-				command("test", takesGenerator, "try a generator's folder on every agent, in memory", s.test, update),
-				speech),
-			inCategory("A server", mcp),
-			inCategory("A package: a plugin, or a repository of skills",
-				command("add", "SOURCE", "install one on every agent, from a folder, OWNER/REPO or a git URL", s.add,
-					plugin, all, only, skip, skill, list, host, yes, dryRun, check, force, global, follow),
-				command("update", "[NAME...]", "move packages to their newest commits", s.update, yes, dryRun, check, force, global, follow)),
-			inCategory("A team",
-				command("init", "", "write petgen.jsonc; --from claude makes Claude Code's files the source", s.init, from, host, dryRun, force, global, follow),
-				command("sync", "", "make the agents match petgen.jsonc", s.sync, update, yes, dryRun, check, force, global, follow, recursive)),
-			inCategory("For all of these",
-				command("list", "", "show what is installed here, and the built-in generators", s.list, global),
-				command("status", takesGenerator, "say whether the files are as they should be", s.status, host, skill, all, check, global, follow, recursive),
-				command("doctor", takesGenerator, "check that the agents will really load them", s.doctor, host, all, probe),
-				command("remove", takesGenerator, "take out generators or packages, by their names", s.remove,
-					host, only, skill, dryRun, force, global, follow, recursive),
-				command("undo", "", "take back the last run", s.undo, list, dryRun, force, global, follow),
-				command("hosts", "", "show the agents that petgen knows, and which are in use", s.hosts, global),
-				command("version", "", "print petgen's version", s.version),
-				command("completion", "SHELL", "print the completion script for bash, zsh or fish", s.completion)),
-		), []cli.Flag{
-			dir, json, dryRun, check, force, global, follow, recursive, list, probe, say, all, format, host, env, url, header, transport,
-			scope, workdir, timeout, tool, clientID, from, save, update, yes, skill, plugin, only, skip,
-		}
+		inCategory("OpenPets, and other generators",
+			command("generate", takesGenerator, "install or update OpenPets, or another generator", withOptions(s.generate),
+				host, skill, save, update, yes, dryRun, check, force, global, follow, recursive),
+			command("preview", takesGenerator, "print what a generator would write; reads no config", withOptions(s.preview), host, skill, update, global),
+			command("new", "DIR", "scaffold a generator of your own", s.new, format),
+			command("test", takesGenerator, "try a generator's folder on every agent, in memory", withOptions(s.test), update),
+			speech),
+		inCategory("A server", mcp),
+		inCategory("A package: a plugin, or a repository of skills",
+			command("add", "SOURCE", "install one on every agent, from a folder, OWNER/REPO or a git URL", withOptions(s.add),
+				plugin, all, only, skip, skill, list, host, yes, dryRun, check, force, global, follow),
+			command("update", "[NAME...]", "move packages to their newest commits", withOptions(s.update), yes, dryRun, check, force, global, follow)),
+		inCategory("A team",
+			command("init", "", "write petgen.jsonc; --from claude makes Claude Code's files the source", withOptions(s.init), from, host, dryRun, force, global, follow),
+			command("sync", "", "make the agents match petgen.jsonc", withOptions(s.sync), update, yes, dryRun, check, force, global, follow, recursive)),
+		inCategory("For all of these",
+			command("list", "", "show what is installed here, and the built-in generators", withOptions(s.list), global),
+			command("status", takesGenerator, "say whether the files are as they should be", withOptions(s.status), host, skill, all, check, global, follow, recursive),
+			command("doctor", takesGenerator, "check that the agents will really load them", withOptions(s.doctor), host, all, probe),
+			command("remove", takesGenerator, "take out generators or packages, by their names", withOptions(s.remove),
+				host, only, skill, dryRun, force, global, follow, recursive),
+			command("undo", "", "take back the last run", withOptions(s.undo), list, dryRun, force, global, follow),
+			command("hosts", "", "show the agents that petgen knows, and which are in use", withOptions(s.hosts), global),
+			command("version", "", "print petgen's version", s.version),
+			command("completion", "SHELL", "print the completion script for bash, zsh or fish", s.completion)),
+	)
 }
 
 // inCategory gives some commands the heading that the help has them under.

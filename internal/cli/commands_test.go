@@ -31,8 +31,7 @@ var (
 
 func TestHelpFitsEightyColumnsAndHasNoPrivateWord(t *testing.T) {
 	lines := [][]string{{}, {"list"}}
-	commands, _ := (&session{}).commands()
-	for _, command := range commands {
+	for _, command := range (&session{}).commands() {
 		lines = append(lines, []string{command.Name, "--help"})
 		for _, sub := range command.Subcommands {
 			lines = append(lines, []string{command.Name, sub.Name, "--help"})

@@ -55,9 +55,8 @@ func (s *session) completion(c *cli.Context) (view, error) {
 	if err != nil {
 		return nil, err
 	}
-	commands, _ := s.commands()
 	var script strings.Builder
-	if err := scripts.ExecuteTemplate(&script, shell, completionsOf(commands, generators)); err != nil {
+	if err := scripts.ExecuteTemplate(&script, shell, completionsOf(s.commands(), generators)); err != nil {
 		return nil, err
 	}
 	return scriptView(script.String()), nil

@@ -3,9 +3,7 @@ package cli
 import (
 	"context"
 	"slices"
-	"strconv"
 	"strings"
-	"time"
 
 	"github.com/urfave/cli/v2"
 
@@ -24,8 +22,8 @@ type doctorView struct {
 }
 
 // doctor examines one generator or, given only --host, all that those hosts have.
-func (s *session) doctor(c *cli.Context) (view, error) {
-	opts, unit, err := s.request(c)
+func (s *session) doctor(c *cli.Context, opts install.Options) (view, error) {
+	unit, err := s.unitOf(c)
 	if err != nil {
 		return nil, err
 	}
@@ -88,7 +86,7 @@ func (s *session) installedUnits(c *cli.Context, opts install.Options, units ...
 			}
 			found.Install = asked.commandFor(generateCommand, outcome.Instance)
 			if outcome.Many {
-				found.Install = commandLine(append([]string{syncCommand}, rootFlags(install.Options{Dir: scope.Dir})...)...)
+				found.Install = commandAt(install.Options{Dir: scope.Dir}, syncCommand)
 			}
 			if scope.Global {
 				found.Install += " --global"
@@ -170,18 +168,6 @@ func hostsWith(units []doctor.Installed) []*host.Host {
 		hosts = append(hosts, h)
 	}
 	return hosts
-}
-
-// secondsOf returns what --timeout says, or 0.
-func secondsOf(c *cli.Context) (time.Duration, error) {
-	if !c.IsSet("timeout") {
-		return 0, nil
-	}
-	seconds, err := strconv.ParseFloat(c.String("timeout"), 64)
-	if isInRange := seconds >= 0.001 && seconds <= doctor.MaxTimeout.Seconds(); err != nil || !isInRange {
-		return 0, usageError("--timeout takes a number of seconds, above 0 and at most %.0f", doctor.MaxTimeout.Seconds())
-	}
-	return time.Duration(seconds * float64(time.Second)), nil
 }
 
 // conclude sets the exit code for a report, unless an interrupt cut it short.

@@ -12,6 +12,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"petgen/generate"
+	"petgen/generate/install"
 	"petgen/plan"
 	"petgen/plan/host"
 	"petgen/plan/jsonc"
@@ -24,8 +25,8 @@ type previewView struct {
 	notes  []string
 }
 
-func (s *session) preview(c *cli.Context) (view, error) {
-	opts, unit, err := s.request(c)
+func (s *session) preview(c *cli.Context, opts install.Options) (view, error) {
+	unit, err := s.unitOf(c)
 	if err != nil {
 		return nil, err
 	}
@@ -158,7 +159,8 @@ func (v scaffoldView) print(t terminal) {
 	if filepath.IsLocal(dir) {
 		dir = "./" + filepath.ToSlash(filepath.Clean(dir))
 	}
-	t.out.line("Next: `%s` shows what it renders, and `%s` installs it.", commandLine("preview", dir), commandLine("generate", dir))
+	t.out.line("Next: `%s` shows what it renders, `%s` tries it, and `%s` installs it.",
+		commandLine(previewCommand, dir), commandLine(testCommand, dir), commandLine(generateCommand, dir))
 	if v.format == 1 {
 		t.notes([]string{"this generator is for OpenCode only; --format 2 makes one that serves every agent"})
 	}

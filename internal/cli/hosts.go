@@ -15,11 +15,7 @@ import (
 // hostsView is every host that petgen knows.
 type hostsView struct{ detected []*host.Host }
 
-func (s *session) hosts(c *cli.Context) (view, error) {
-	opts, err := options(c)
-	if err != nil {
-		return nil, err
-	}
+func (s *session) hosts(c *cli.Context, opts install.Options) (view, error) {
 	if _, err := s.installer.Hosts(opts); err != nil {
 		return nil, err
 	}

@@ -18,12 +18,9 @@ type listView struct {
 	notes     []string
 }
 
-func (s *session) list(c *cli.Context) (view, error) {
-	opts, err := options(c)
-	if err != nil {
-		return nil, err
-	}
+func (s *session) list(c *cli.Context, opts install.Options) (view, error) {
 	var v listView
+	var err error
 	v.installed, err = s.installer.Installed(c.Context, opts)
 	if err != nil {
 		v.notes = []string{"cannot tell what is installed: " + err.Error()} // the built-in ones can be listed anywhere
@@ -64,7 +61,7 @@ func (v listView) print(t terminal) {
 		}
 		var rows [][2]string
 		for _, p := range flagged(g) {
-			rows = append(rows, [2]string{"--" + p.Name, describe(p)})
+			rows = append(rows, [2]string{"--" + p.Name, usageOf(p)})
 		}
 		t.out.line("%s", wordwrap.WrapString(g.Name+": "+g.Description, helpWidth))
 		t.out.glossary(rows)

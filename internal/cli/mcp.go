@@ -13,29 +13,7 @@ import (
 	"petgen/plan/host"
 )
 
-const (
-	addServerCommand    = "mcp add"
-	addJSONCommand      = "mcp add-json"
-	removeServerCommand = "mcp remove"
-	// takesProgram, at the end of a command's ArgsUsage, lets a whole command line follow its arguments.
-	takesProgram = "[-- COMMAND ARG...]"
-)
-
-// hostsOf returns the names that --host was given, or nil. A generator's parameter of that name is not it.
-func hostsOf(c *cli.Context) []string { return listOf(c, "host") }
-
-func hostsOrDetected(c *cli.Context) []string {
-	if names := hostsOf(c); names != nil {
-		return names
-	}
-	return []string{install.Detected}
-}
-
-func (s *session) addServer(c *cli.Context) (view, error) {
-	opts, err := options(c)
-	if err != nil {
-		return nil, err
-	}
+func (s *session) addServer(c *cli.Context, opts install.Options) (view, error) {
 	server, err := serverOf(c)
 	if err != nil {
 		return nil, err
@@ -117,12 +95,12 @@ func serverOf(c *cli.Context) (*install.Server, error) {
 	return server, nil
 }
 
-func (s *session) removeServer(c *cli.Context) (view, error) {
-	opts, err := options(c)
-	if err != nil {
-		return nil, err
+func (s *session) removeServer(c *cli.Context, opts install.Options) (view, error) {
+	name := c.Args().First()
+	result, err := s.installer.Remove(c.Context, opts, install.Unit{Server: &install.Server{Name: name}, Hosts: hostsOf(c)})
+	if err == nil && len(result.Changes) == 0 && !opts.Global {
+		result.Notes = append(result.Notes, s.globalServerNote(c, name)...)
 	}
-	result, err := s.installer.Remove(c.Context, opts, install.Unit{Server: &install.Server{Name: c.Args().First()}, Hosts: hostsOf(c)})
 	return s.outcome(c, opts, result, err)
 }
 
@@ -132,11 +110,7 @@ type serversView struct {
 	failed  bool
 }
 
-func (s *session) listServers(c *cli.Context) (view, error) {
-	opts, err := options(c)
-	if err != nil {
-		return nil, err
-	}
+func (s *session) listServers(c *cli.Context, opts install.Options) (view, error) {
 	servers, err := s.installer.Servers(c.Context, opts, hostsOrDetected(c)...)
 	return serversView{servers, err != nil}, err
 }
@@ -174,11 +148,7 @@ type probeView struct {
 	tools []string
 }
 
-func (s *session) checkServer(c *cli.Context) (view, error) {
-	opts, err := options(c)
-	if err != nil {
-		return nil, err
-	}
+func (s *session) checkServer(c *cli.Context, opts install.Options) (view, error) {
 	hosts, err := s.installer.Hosts(opts, hostsOrDetected(c)...)
 	if err != nil {
 		return nil, err

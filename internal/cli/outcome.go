@@ -167,12 +167,12 @@ func (v outcomeView) printUnit(t terminal, unit install.Outcome) {
 	case isAddingServer:
 		t.out.line("%s %s%s:", v.headline("Added"), subject, where)
 		t.written(v.Result, v.options)
-		check := append([]string{"mcp", "check", unit.Instance}, rootFlags(install.Options{Dir: v.options.Dir, Global: v.options.Global})...)
-		t.out.line("Next: restart %s. `%s` tries the server.", hostsIn(v.Changes), commandLine(check...))
+		check := commandAt(install.Options{Dir: v.options.Dir, Global: v.options.Global}, "mcp", "check", unit.Instance)
+		t.out.line("Next: restart %s. `%s` tries the server.", hostsIn(v.Changes), check)
 	case v.command == generateCommand:
 		t.out.line("%s %s%s:", v.headline("Installed"), subject, where)
 		t.written(v.Result, v.options)
-		t.out.line("Next: restart %s. `%s` checks that it will load this.", hostsIn(v.Changes), v.commandFor("doctor", unit.Instance))
+		t.out.line("Next: restart %s. `%s` checks that it will load this.", hostsIn(v.Changes), v.commandFor(doctorCommand, unit.Instance))
 	default:
 		if unit.Many && unit.Coverage != nil {
 			subject = "a part of " + subject

@@ -67,7 +67,7 @@ func (v outcomeView) printAdd(t terminal) {
 	default:
 		t.out.line("%s %s%s for %s: %s.", v.headline("Added"), namesOf(v.Units), v.where(t), hostsOfUnits(v.Units), itemsOf(v.Units...))
 		t.written(v.Result, v.options)
-		t.out.line("Next: restart %s. `%s` checks that this will load.", hostsIn(v.Changes), commandLine(append([]string{"doctor", "--all"}, rootFlags(install.Options{Dir: v.options.Dir})...)...))
+		t.out.line("Next: restart %s. `%s` checks that this will load.", hostsIn(v.Changes), commandAt(install.Options{Dir: v.options.Dir}, doctorCommand, "--all"))
 	}
 	v.printNotes(t)
 }
@@ -88,19 +88,7 @@ func (v outcomeView) printUpdate(t terminal) {
 	if v.err != nil {
 		return
 	}
-	for _, unit := range v.Units {
-		switch {
-		case !moves(unit):
-			continue
-		case unit.Commit == "":
-			t.out.line("%s: its folder has changed", unit.Name())
-		case unit.Commit == unit.Was:
-			t.out.line("%s: stays at %s, but its files change", unit.Name(), text.ShortCommit(unit.Commit))
-		default:
-			t.out.line("%s: %s -> %s", unit.Name(), cmp.Or(text.ShortCommit(unit.Was), "new"), text.ShortCommit(unit.Commit))
-		}
-		t.out.table("  ", changedItems(unit))
-	}
+	t.printMoves(v.Units)
 	switch {
 	case len(v.Changes) == 0:
 		t.out.line("Everything%s is at its newest commit. Nothing was written.", v.where(t))
@@ -114,6 +102,23 @@ func (v outcomeView) printUpdate(t terminal) {
 		t.written(v.Result, v.options)
 	}
 	v.printNotes(t)
+}
+
+// printMoves tells, for each unit that an update moves, from where to where, and which items change.
+func (t terminal) printMoves(units []install.Outcome) {
+	for _, unit := range units {
+		switch {
+		case !moves(unit):
+			continue
+		case unit.Commit == "":
+			t.out.line("%s: its folder has changed", unit.Name())
+		case unit.Commit == unit.Was:
+			t.out.line("%s: stays at %s, but its files change", unit.Name(), text.ShortCommit(unit.Commit))
+		default:
+			t.out.line("%s: %s -> %s", unit.Name(), cmp.Or(text.ShortCommit(unit.Was), "new"), text.ShortCommit(unit.Commit))
+		}
+		t.out.table("  ", changedItems(unit))
+	}
 }
 
 // changedItems returns a row for each of added, changed and removed.

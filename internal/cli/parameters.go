@@ -19,13 +19,6 @@ func isParameterFlag(flag cli.Flag) bool {
 	return flag.(cli.CategorizableFlag).GetCategory() == parameterCategory
 }
 
-// isOwnFlag reports whether a flag that was given is petgen's, and not a parameter that has taken its name.
-func isOwnFlag(c *cli.Context, name string) bool {
-	return slices.ContainsFunc(c.Command.Flags, func(flag cli.Flag) bool { return flag.Names()[0] == name && !isParameterFlag(flag) })
-}
-
-func ownSwitch(c *cli.Context, name string) bool { return isOwnFlag(c, name) && c.Bool(name) }
-
 // flagged returns the parameters that a user can set.
 func flagged(g *generate.Generator) []*generate.Parameter {
 	return slices.DeleteFunc(slices.Clone(g.Parameters), func(p *generate.Parameter) bool { return p.Type == generate.Kept })
@@ -34,10 +27,10 @@ func flagged(g *generate.Generator) []*generate.Parameter {
 func parameterFlags(command *cli.Command, g *generate.Generator) []cli.Flag {
 	var flags []cli.Flag
 	for _, p := range flagged(g) {
-		if command.Name == "doctor" && p.Type != generate.Identity {
+		if command.Name == doctorCommand && p.Type != generate.Identity {
 			continue // it looks at what is there, and only needs to know which instance
 		}
-		usage := describe(p)
+		usage := usageOf(p)
 		switch {
 		case p.Type == generate.Switch:
 			flags = append(flags, &cli.BoolFlag{Name: p.Name, Usage: usage, Category: parameterCategory, DisableDefaultText: true})
@@ -53,7 +46,7 @@ func parameterFlags(command *cli.Command, g *generate.Generator) []cli.Flag {
 	return flags
 }
 
-func describe(p *generate.Parameter) string {
+func usageOf(p *generate.Parameter) string {
 	var details []string
 	if p.Type == generate.Choice {
 		details = append(details, p.Accepts())
@@ -76,29 +69,10 @@ func describe(p *generate.Parameter) string {
 	return strings.TrimSpace(p.Help + " (" + strings.Join(details, "; ") + ")")
 }
 
-// options reads petgen's own flags. The installer validates them.
-func options(c *cli.Context) (install.Options, error) {
-	if c.IsSet("dir") && c.String("dir") == "" {
-		return install.Options{}, usageError("--dir is empty; it accepts a folder")
-	}
-	return install.Options{
-		Dir:            c.String("dir"),
-		Global:         c.Bool("global"),
-		Recursive:      c.Bool("recursive"),
-		FollowSymlinks: c.Bool("follow-symlinks"),
-		DryRun:         c.Bool("dry-run") || c.Bool("check"),
-		Check:          c.Bool("check"),
-		CustomIsDrift:  true,
-		Force:          c.Bool("force"),
-		Save:           ownSwitch(c, "save"),
-		Update:         ownSwitch(c, "update"),
-	}, nil
-}
-
-// request reads the flags of a command that takes a generator.
-func (s *session) request(c *cli.Context) (install.Options, install.Unit, error) {
+// unitOf reads the flags of a command that takes a generator.
+func (s *session) unitOf(c *cli.Context) (install.Unit, error) {
 	if err := s.pickSkills(c); err != nil {
-		return install.Options{}, install.Unit{}, err
+		return install.Unit{}, err
 	}
 	unit := install.Unit{Generator: s.generator, Flags: plan.Values{}, Hosts: hostsOf(c), Unpicked: len(s.generators) > 1 && !isOwnFlag(c, "skill")}
 	unit.Only = listOf(c, "only")
@@ -108,14 +82,13 @@ func (s *session) request(c *cli.Context) (install.Options, install.Unit, error)
 		if c.IsSet("name") {
 			unit.Flags["name"] = []string{c.String("name")}
 		}
-		opts, err := options(c)
-		return opts, unit, err
+		return unit, nil
 	}
 	for _, p := range flagged(s.generator) {
 		cleared := c.Bool("no-" + p.Name)
 		switch {
 		case cleared && c.IsSet(p.Name):
-			return install.Options{}, unit, usageError("--%s and --no-%[1]s contradict each other; drop one", p.Name)
+			return unit, usageError("--%s and --no-%[1]s contradict each other; drop one", p.Name)
 		case cleared:
 			unit.Flags[p.Name] = []string{}
 		case !c.IsSet(p.Name):
@@ -127,6 +100,5 @@ func (s *session) request(c *cli.Context) (install.Options, install.Unit, error)
 			unit.Flags[p.Name] = []string{c.String(p.Name)}
 		}
 	}
-	opts, err := options(c)
-	return opts, unit, err
+	return unit, nil
 }

@@ -79,11 +79,7 @@ func (s *session) installServers(c *cli.Context, opts install.Options, notes []s
 // maxPasted bounds what is read from stdin.
 const maxPasted = 1 << 20
 
-func (s *session) addServersFromJSON(c *cli.Context) (view, error) {
-	opts, err := options(c)
-	if err != nil {
-		return nil, err
-	}
+func (s *session) addServersFromJSON(c *cli.Context, opts install.Options) (view, error) {
 	name, pasted := "", c.Args().Get(c.NArg()-1)
 	if c.NArg() > 1 {
 		name = c.Args().First()

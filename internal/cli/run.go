@@ -11,22 +11,8 @@ import (
 
 	"petgen/generate"
 	"petgen/generate/install"
-	"petgen/internal/gitsource"
 	"petgen/internal/source"
 	"petgen/plan"
-)
-
-// The commands that the code asks for by name.
-const (
-	generateCommand = "generate"
-	statusCommand   = "status"
-	removeCommand   = "remove"
-	previewCommand  = "preview"
-	syncCommand     = "sync"
-	initCommand     = "init"
-	testCommand     = "test"
-	addCommand      = "add"
-	updateCommand   = "update"
 )
 
 // invocation is what the view of such a command needs to know of the command line.
@@ -38,14 +24,20 @@ type invocation struct {
 	generatorArg string
 }
 
-func (s *session) generate(c *cli.Context) (view, error) { return s.runUnit(c, s.installer.Install) }
-func (s *session) remove(c *cli.Context) (view, error)   { return s.runUnit(c, s.installer.Remove) }
+func (s *session) generate(c *cli.Context, opts install.Options) (view, error) {
+	return s.runUnit(c, opts, s.installer.Install)
+}
 
-func (s *session) status(c *cli.Context) (view, error) {
+func (s *session) remove(c *cli.Context, opts install.Options) (view, error) {
+	result, err := s.runUnit(c, opts, s.installer.Remove)
+	return result, s.explainRemoval(c, opts, err)
+}
+
+func (s *session) status(c *cli.Context, opts install.Options) (view, error) {
 	if ownSwitch(c, "all") {
-		return s.statusOfAll(c)
+		return s.statusOfAll(c, opts)
 	}
-	result, err := s.runUnit(c, s.installer.Status)
+	result, err := s.runUnit(c, opts, s.installer.Status)
 	if outcome, is := result.(outcomeView); is && err == nil && !s.generatorNamed {
 		outcome.others = s.otherUnits(c, outcome.options)
 		return outcome, nil
@@ -53,16 +45,15 @@ func (s *session) status(c *cli.Context) (view, error) {
 	return result, err
 }
 
-func (s *session) statusOfAll(c *cli.Context) (view, error) {
+func (s *session) statusOfAll(c *cli.Context, opts install.Options) (view, error) {
 	if s.generatorNamed || slices.ContainsFunc(c.Command.Flags, isParameterFlag) || hostsOf(c) != nil {
 		return nil, usageError("--all covers everything that is installed, and so takes no generator, parameter or --host")
 	}
-	opts, err := options(c)
-	if err != nil {
-		return nil, err
-	}
 	s.generator, s.generatorArg = nil, ""
 	result, err := s.installer.Status(c.Context, opts)
+	if err == nil && !opts.Recursive {
+		result.Notes = append(result.Notes, s.otherServersNote(c, opts, result.Units)...)
+	}
 	return s.outcome(c, opts, result, err)
 }
 
@@ -74,24 +65,27 @@ func (s *session) otherUnits(c *cli.Context, opts install.Options) []install.Out
 
 type installerCall func(context.Context, install.Options, ...install.Unit) (install.Result, error)
 
-func (s *session) runUnit(c *cli.Context, call installerCall) (view, error) {
-	opts, unit, err := s.request(c)
+// boundCall is a call of the installer that lacks only its options, so that it can be made again with others.
+type boundCall func(install.Options) (install.Result, error)
+
+func (s *session) runUnit(c *cli.Context, opts install.Options, call installerCall) (view, error) {
+	unit, err := s.unitOf(c)
 	if err != nil {
 		return nil, err
 	}
 	units := s.withOtherSkills(unit)
 	for _, name := range c.Args().Slice() { // only a removal takes further names
-		more, err := s.unitsNamed(c, opts, name, unit)
+		other, err := s.unitNamed(c, opts, name, unit)
 		if err != nil {
 			return nil, err
 		}
-		units = append(units, more...)
+		units = append(units, other)
 	}
 	return s.carryOut(c, opts, func(opts install.Options) (install.Result, error) { return call(c.Context, opts, units...) })
 }
 
 // carryOut makes a call, and again once the user has agreed to a repository that is new or at a new commit.
-func (s *session) carryOut(c *cli.Context, opts install.Options, call func(install.Options) (install.Result, error)) (view, error) {
+func (s *session) carryOut(c *cli.Context, opts install.Options, call boundCall) (view, error) {
 	opts.Fetching = s.fetching
 	opts.Writing = s.writing
 	if opts.Recursive {
@@ -105,7 +99,7 @@ func (s *session) carryOut(c *cli.Context, opts install.Options, call func(insta
 	result, err := call(opts)
 	s.idle()
 	if unconfirmed, is := errors.AsType[*install.Unconfirmed](err); is {
-		if err := s.confirm(c.Context, unconfirmed); err != nil {
+		if err := s.confirm(c.Context, unconfirmed, s.movesOf(opts, call)); err != nil {
 			return nil, err
 		}
 		opts.Accept = unconfirmed.Commits
@@ -114,19 +108,11 @@ func (s *session) carryOut(c *cli.Context, opts install.Options, call func(insta
 	return s.outcome(c, opts, result, err)
 }
 
-func (s *session) sync(c *cli.Context) (view, error) {
-	opts, err := options(c)
-	if err != nil {
-		return nil, err
-	}
+func (s *session) sync(c *cli.Context, opts install.Options) (view, error) {
 	return s.carryOut(c, opts, func(opts install.Options) (install.Result, error) { return s.installer.Sync(c.Context, opts) })
 }
 
-func (s *session) init(c *cli.Context) (view, error) {
-	opts, err := options(c)
-	if err != nil {
-		return nil, err
-	}
+func (s *session) init(c *cli.Context, opts install.Options) (view, error) {
 	if c.IsSet("from") {
 		opts.From = cmp.Or(c.String("from"), " ")
 	}
@@ -146,15 +132,15 @@ func (s *session) outcome(c *cli.Context, opts install.Options, result install.R
 	}
 	if opts.Recursive {
 		projects := newProjectsView(asked, result)
-		s.check(c, slices.ContainsFunc(projects.rows, outcomeView.hasDrift))
+		s.exitOnDrift(c, slices.ContainsFunc(projects.rows, outcomeView.hasDrift))
 		return projects, err
 	}
 	outcome := outcomeView{invocation: asked, Result: result, err: err}
-	s.check(c, outcome.hasDrift())
+	s.exitOnDrift(c, outcome.hasDrift())
 	return outcome, err
 }
 
-func (s *session) check(c *cli.Context, drifted bool) {
+func (s *session) exitOnDrift(c *cli.Context, drifted bool) {
 	if c.Bool("check") && drifted {
 		s.exit = exitDrift
 	}
@@ -175,33 +161,4 @@ func statusOf(views ...outcomeView) plan.Status {
 		}
 	}
 	return plan.Overall(findings)
-}
-
-// commandFor returns another command for the same generator, instance and folder, as the user named them.
-func (asked invocation) commandFor(command, instance string) string {
-	args := []string{command}
-	if gitsource.Is(asked.generatorArg) {
-		args = append(args, asked.generator)
-	} else if asked.generatorArg != defaultGenerator {
-		args = append(args, asked.generatorArg)
-	}
-	if instance != "" {
-		args = append(args, "--name", instance)
-	}
-	return commandLine(append(args, rootFlags(install.Options{Dir: asked.options.Dir})...)...)
-}
-
-// rootFlags returns the flags that bring another command to the same files.
-func rootFlags(opts install.Options) []string {
-	var flags []string
-	if opts.Dir != "" {
-		flags = append(flags, "--dir", opts.Dir)
-	}
-	if opts.Global {
-		flags = append(flags, "--global")
-	}
-	if opts.FollowSymlinks {
-		flags = append(flags, "--follow-symlinks")
-	}
-	return flags
 }

@@ -1,19 +1,12 @@
 package cli
 
 import (
-	"bufio"
 	"context"
 	"errors"
-	"fmt"
-	"os"
 	"slices"
-	"strconv"
-	"strings"
 
 	"github.com/urfave/cli/v2"
-	"golang.org/x/term"
 
-	"petgen/fsguard"
 	"petgen/generate"
 	"petgen/generate/install"
 	"petgen/internal/source"
@@ -54,17 +47,6 @@ func (s *session) loadInstalled() error {
 	return err
 }
 
-// peekOptions returns those that say which lock and which commit a source is taken from.
-func (s *session) peekOptions() install.Options {
-	return install.Options{
-		Dir:            last(s.peek(true, "dir", "cwd", "C")),
-		Global:         s.peekSwitch("global"),
-		FollowSymlinks: s.peekSwitch("follow-symlinks"),
-		Update:         s.peekSwitch("update"),
-		Fetching:       s.fetching,
-	}
-}
-
 // pickSkills narrows a source of skills to those that --skill names.
 func (s *session) pickSkills(c *cli.Context) error {
 	if !isOwnFlag(c, "skill") || s.generator == nil {
@@ -86,73 +68,14 @@ func (s *session) withOtherSkills(first install.Unit) []install.Unit {
 	return units
 }
 
-// peek returns the values that the line gives a flag.
-func (s *session) peek(takesValue bool, names ...string) []string {
-	var values []string
-	for i, arg := range s.args {
-		flag, value, hasValue := strings.Cut(arg, "=")
-		switch {
-		case arg == "--":
-			return values
-		case !strings.HasPrefix(flag, "-") || !slices.Contains(names, strings.TrimLeft(flag, "-")):
-		case hasValue:
-			values = append(values, value)
-		case !takesValue:
-			values = append(values, "true")
-		case i+1 < len(s.args):
-			values = append(values, s.args[i+1])
-		}
-	}
-	return values
-}
-
-// peekSwitch goes by the last mention. One with a bad value counts as on, and is refused when the line is parsed.
-func (s *session) peekSwitch(name string) bool {
-	value := last(s.peek(false, name))
-	on, err := strconv.ParseBool(value)
-	return on || value != "" && err != nil
-}
-
-func last(values []string) string {
-	if values == nil {
-		return ""
-	}
-	return values[len(values)-1]
-}
-
-// confirm tells what a new or moved repository would bring, and asks.
-func (s *session) confirm(ctx context.Context, u *install.Unconfirmed) error {
-	for i := 0; i < len(u.Summary) && !s.json; i++ {
-		s.out.line("%s", u.Summary[i])
-	}
-	if s.json || !s.log.terminal || !term.IsTerminal(int(os.Stdin.Fd())) {
-		return usageError("%s; read the changes (--dry-run shows them), and pass --yes to make them", u)
-	}
-	s.log.exact(escape(fmt.Sprintf("%s.\nMake these changes? [y/N] ", u), "\n"))
-	answers := make(chan string, 1)
-	go func() {
-		answer, _ := bufio.NewReader(os.Stdin).ReadString('\n') // no answer is a no
-		answers <- strings.ToLower(strings.TrimSpace(answer))
-	}()
-	select {
-	case <-ctx.Done():
-	case answer := <-answers:
-		if answer == "y" || answer == "yes" {
-			return nil
-		}
-	}
-	return fsguard.Unchanged(errors.New("not confirmed"))
-}
-
-// unitsNamed returns those that a further name on the line stands for. They share the hosts and the items of the first.
-func (s *session) unitsNamed(c *cli.Context, opts install.Options, name string, first install.Unit) ([]install.Unit, error) {
-	unit := install.Unit{Name: name, Hosts: first.Hosts, Only: first.Only}
+// unitNamed returns the one that a further name on the line stands for. It shares the hosts and the items of the first.
+func (s *session) unitNamed(c *cli.Context, opts install.Options, name string, first install.Unit) (install.Unit, error) {
 	if !slices.Contains(generate.Builtins(), name) {
-		return []install.Unit{unit}, nil
+		return install.Unit{Name: name, Hosts: first.Hosts, Only: first.Only}, nil
 	}
 	all, err := s.installer.Load(c.Context, opts, name)
 	if err != nil {
-		return nil, err
+		return install.Unit{}, err
 	}
-	return []install.Unit{{Generator: all[0], Hosts: first.Hosts, Only: first.Only}}, nil
+	return install.Unit{Generator: all[0], Hosts: first.Hosts, Only: first.Only}, nil
 }

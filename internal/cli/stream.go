@@ -9,8 +9,6 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"petgen/plan/host"
-
 	"golang.org/x/term"
 )
 
@@ -101,13 +99,4 @@ func escape(text, keep string) string {
 		text = text[size:]
 	}
 	return safe.String()
-}
-
-// commandLine returns a petgen command that can be pasted into a POSIX shell.
-func commandLine(args ...string) string {
-	line := "petgen"
-	for _, arg := range args {
-		line += " " + host.ShellQuote(arg)
-	}
-	return line
 }

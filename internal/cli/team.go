@@ -51,7 +51,7 @@ func (v outcomeView) printSource(t terminal) {
 	}
 	t.out.line("Claude Code's own files are the source%s, and stay where they are. The other agents will get:", v.where(t))
 	t.out.table("  ", coverageRows(v.Units[0]))
-	t.out.line("Next: `%s` writes their files.", commandLine(append([]string{syncCommand}, rootFlags(v.options)...)...))
+	t.out.line("Next: `%s` writes their files.", commandAt(v.options, syncCommand))
 }
 
 func (v outcomeView) driftRows() [][]string {

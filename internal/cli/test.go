@@ -14,6 +14,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"petgen/generate"
+	"petgen/generate/install"
 	"petgen/internal/conform"
 	"petgen/internal/text"
 	"petgen/plan"
@@ -33,11 +34,11 @@ type testsView struct {
 	notes []string
 }
 
-func (s *session) test(c *cli.Context) (view, error) {
+func (s *session) test(c *cli.Context, _ install.Options) (view, error) {
 	if !s.generatorNamed {
 		return nil, usageError("usage: petgen test DIR")
 	}
-	_, unit, err := s.request(c)
+	unit, err := s.unitOf(c)
 	if err != nil {
 		return nil, err
 	}

@@ -10,11 +10,7 @@ import (
 	"petgen/generate/install"
 )
 
-func (s *session) undo(c *cli.Context) (view, error) {
-	opts, err := options(c)
-	if err != nil {
-		return nil, err
-	}
+func (s *session) undo(c *cli.Context, opts install.Options) (view, error) {
 	if c.Bool("list") {
 		runs, err := s.installer.Runs(c.Context, opts)
 		return runsView{runs, err != nil}, err

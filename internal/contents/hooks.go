@@ -62,6 +62,9 @@ func (p *Package) addGroup(m *manifest, file, event string, group *jsonc.Node) {
 		// The name must not change when other hooks come and go, so it goes by the script.
 		base := strings.Trim(kind.PlainName(words(hook.Event))+"-"+scriptIn(hook.Command), "-")
 		e := Entry{Label: kind.Label{Kind: kind.OfHook, Name: base}, Path: file, Description: hook.Command, Broken: m.failAt(handler, err), hook: hook}
+		if hook.Command != "" && hook.Timeout == 0 && handler.Get("timeout") != nil {
+			e.limits = append(e.limits, "its timeout is no number of seconds, so the default holds")
+		}
 		for p.has(e.Label) {
 			p.hooksNamed[base]++
 			e.Name = base + "-" + strconv.Itoa(p.hooksNamed[base]+1)

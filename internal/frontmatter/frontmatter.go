@@ -105,7 +105,9 @@ func looseFields(lines []string) []field {
 			continue
 		}
 		end := start + 1
-		for end < len(lines) && !keyLine().MatchString(lines[end]) {
+		// A name has one line. The next may be a mistyped key, which must not end up in a file's name.
+		isName := found[1] == "name" && strings.Trim(lines[start][len(found[0]):], " \t\n>|-") != ""
+		for end < len(lines) && !isName && !keyLine().MatchString(lines[end]) {
 			end++
 		}
 		read, ok := strictFields(lines[start:end])

@@ -34,6 +34,14 @@ func TestWhatPeopleWriteReadsAsTheyMeantIt(t *testing.T) {
 	}
 }
 
+func TestAMistypedKeyIsNoPartOfTheName(t *testing.T) {
+	for _, lines := range []string{"name: tidy\ndescription:Tidies", "name:\n  tidy\ndescription: a: b", "name: >-\n  tidy\ndescription: a: b"} {
+		if got := Parse("---\n" + lines + "\n---\n").Text("name"); got != "tidy" {
+			t.Errorf("%q: the name is %q", lines, got)
+		}
+	}
+}
+
 func TestLists(t *testing.T) {
 	want := []string{"*.ts", "src/{a,b}/**"}
 	for _, lines := range []string{
