@@ -117,9 +117,20 @@ func (e entry) server(out output) (host.Server, error) {
 	}
 	// Whatever a host would drop must be found now. The rest of Check waits for Refusal, since a placeholder may stand for a URL.
 	if err := server.CheckShape(); err != nil {
-		return server, &text.Error{File: e.template, Line: 1, Cause: "this server is not valid: " + err.Error()}
+		return server, text.InFile(e.template, doc.ErrorAt(misfit(doc.Root), "this server is not valid: "+err.Error()))
 	}
 	return server, nil
+}
+
+// misfit returns the member without which a server would have a valid shape, or else the server itself.
+func misfit(server *jsonc.Node) *jsonc.Node {
+	for i, member := range slices.Backward(server.Children) {
+		others := slices.Concat(server.Children[:i], server.Children[i+1:])
+		if rest, _, err := host.ParseServer(jsonc.NewObject(others...)); err == nil && rest.CheckShape() == nil {
+			return member
+		}
+	}
+	return server
 }
 
 func (e entry) skill(out output) (kind.Item, error) {

@@ -1,7 +1,6 @@
 package plan
 
 import (
-	"slices"
 	"strings"
 
 	"petgen/plan/jsonc"
@@ -20,38 +19,41 @@ type bulkDocument interface {
 // fewValues is the most values of one container that are not worth it.
 const fewValues = 4
 
+// unitPiece is a piece with the unit that it belongs to.
+type unitPiece struct {
+	unit  *Unit
+	piece Piece
+}
+
 // bulk is the values for one container.
 type bulk struct {
 	path   string
 	slot   []string
-	units  []*Unit
-	pieces []Piece
-	nodes  []*jsonc.Node
+	values []unitPiece
 	taken  map[string]bool
 }
 
+// bulks has one bulk for each container of a real file, by however many paths its hosts reach it.
 type bulks struct {
-	inOrder []*bulk
-	byPlace map[string]*bulk
+	inOrder     []*bulk
+	byContainer map[address]*bulk
 }
 
-// add takes each id of a place once, and keeps whatever else wants it for the usual way.
-func (all *bulks) add(path string, slot []string, id string, u *Unit, p Piece, n *jsonc.Node) {
-	place := path + "\x00" + strings.Join(slot, "\x00")
-	if all.byPlace == nil {
-		all.byPlace = map[string]*bulk{}
+// add takes each id of a container once, and keeps whatever else wants it for the usual way.
+func (all *bulks) add(path string, slot []string, id string, u *Unit, p Piece) {
+	container := address{u.snapshot.file(path), strings.Join(slot, "\x00")}
+	if all.byContainer == nil {
+		all.byContainer = map[address]*bulk{}
 	}
-	b := all.byPlace[place]
+	b := all.byContainer[container]
 	if b == nil {
 		b = &bulk{path: path, slot: slot, taken: map[string]bool{}}
-		all.byPlace[place] = b
+		all.byContainer[container] = b
 		all.inOrder = append(all.inOrder, b)
 	}
 	if !b.taken[id] {
 		b.taken[id] = true
-		b.units = append(b.units, u)
-		b.pieces = append(b.pieces, p)
-		b.nodes = append(b.nodes, n)
+		b.values = append(b.values, unitPiece{u, p})
 	}
 }
 
@@ -86,7 +88,7 @@ func (s *Snapshot) addInBulk(units []*Unit) error {
 			if p.Kind == Element {
 				id = Memory{}.hash("", p.wantedValue())
 			}
-			all.add(path, p.In, id, u, p, nil)
+			all.add(path, p.In, id, u, p)
 		}
 	}
 	for _, b := range all.inOrder {
@@ -98,11 +100,11 @@ func (s *Snapshot) addInBulk(units []*Unit) error {
 }
 
 func (s *Snapshot) appendAll(b *bulk) error {
-	if len(b.pieces) <= fewValues {
+	if len(b.values) <= fewValues {
 		return nil
 	}
-	first := b.pieces[0]
-	if err := b.units[0].add(first); err != nil { // which makes the file and the container
+	first, rest := b.values[0], b.values[1:]
+	if err := first.unit.add(first.piece); err != nil { // which makes the file and the container
 		return err
 	}
 	doc := s.file(b.path).doc
@@ -110,26 +112,26 @@ func (s *Snapshot) appendAll(b *bulk) error {
 	if !canBulk {
 		return nil
 	}
-	_, slot := first.quirks().slots(first.In, doc.Tree())
-	var values []*jsonc.Node
-	for _, p := range b.pieces[1:] {
-		values = append(values, p.newValue(slot, p.wantedValue(), nil))
+	_, slot := first.piece.quirks().slots(first.piece.In, doc.Tree())
+	var nodes []*jsonc.Node
+	for _, v := range rest {
+		nodes = append(nodes, v.piece.newValue(slot, v.piece.wantedValue(), nil))
 	}
-	return b.save(1, editor.AppendAll(doc.Tree().Get(slot...), values))
+	return saveAll(rest, b.path, editor.AppendAll(doc.Tree().Get(slot...), nodes))
 }
 
-// save stores the file, as edited for the pieces from some index on.
-func (b *bulk) save(from int, editErr error) error {
-	if err := b.units[from].save(b.pieces[from], b.path, editErr); err != nil {
+// saveAll is Unit.save for one edit that served several values.
+func saveAll(values []unitPiece, path string, editErr error) error {
+	if err := values[0].unit.save(values[0].piece, path, editErr); err != nil {
 		return err
 	}
-	for i := from + 1; i < len(b.pieces); i++ {
-		b.units[i].noteEdit(b.pieces[i], b.path)
+	for _, v := range values[1:] {
+		v.unit.noteEdit(v.piece, path)
 	}
 	return nil
 }
 
-// dropInBulk takes out values of ours. toGo has some pieces for each unit. The last of each container stays for the usual way,
+// dropInBulk takes out values of ours. toGo has some pieces for each unit. One of each container stays for the usual way,
 // which knows when a container goes with it.
 func (s *Snapshot) dropInBulk(units []*Unit, toGo [][]Piece) error {
 	var all bulks
@@ -141,7 +143,7 @@ func (s *Snapshot) dropInBulk(units []*Unit, toGo [][]Piece) error {
 			occupants, _ := u.find(p) // the usual way reports errors
 			if len(occupants) == 1 && occupants[0].isOurs() && p.isPristine(occupants[0]) && !p.wasAdopted() {
 				o := occupants[0]
-				all.add(o.path, o.slot, p.Key+Memory{}.hash("", o.node), u, p, nil)
+				all.add(o.path, o.slot, p.Key+Memory{}.hash("", o.node), u, p)
 			}
 		}
 	}
@@ -156,27 +158,25 @@ func (s *Snapshot) dropInBulk(units []*Unit, toGo [][]Piece) error {
 func (s *Snapshot) removeAll(b *bulk) error {
 	doc := s.file(b.path).doc
 	editor, canBulk := doc.(bulkDocument)
-	if len(b.pieces) <= fewValues || !canBulk {
+	if len(b.values) <= fewValues || !canBulk {
 		return nil
 	}
-	var gone bulks
-	container := doc.Tree().Get(b.slot...)
-	for i, p := range b.pieces[1:] {
-		u := b.units[i+1]
-		o := u.inEffect(p) // an edit of the same file may have replaced its nodes
-		node := o.node
-		if p.Group != nil {
-			node = nil
-			if holder := o.node.Parent(); holder != nil && len(holder.Children) == 1 && !doc.HasComment(holder.Parent()) {
-				node = holder.Parent()
+	var gone []unitPiece
+	var nodes []*jsonc.Node
+	for _, v := range b.values[1:] {
+		node := v.unit.inEffect(v.piece).node // an edit of the same file may have replaced its nodes
+		if v.piece.Group != nil {
+			holder := node.Parent()
+			if holder == nil || len(holder.Children) > 1 || doc.HasComment(holder.Parent()) {
+				continue // its group must stay
 			}
+			node = holder.Parent()
 		}
-		if node != nil {
-			gone.add(b.path, b.slot, p.Key+Memory{}.hash("", o.node), u, p, node)
-		}
+		gone = append(gone, v)
+		nodes = append(nodes, node)
 	}
-	if gone.inOrder == nil || slices.Contains(gone.inOrder[0].nodes, container) {
+	if gone == nil {
 		return nil
 	}
-	return gone.inOrder[0].save(0, editor.RemoveAll(container, gone.inOrder[0].nodes))
+	return saveAll(gone, b.path, editor.RemoveAll(doc.Tree().Get(b.slot...), nodes))
 }

@@ -15,38 +15,21 @@ func (u *Unit) add(p Piece) error {
 		return u.addValue(p, p.wantedValue(), nil)
 	}
 	path := p.path()
-	content := p.Want.Text
-	if src := u.snapshot.file(path).now.Text; p.Wraps && HoldsLines(src, content) {
-		start, end := linesIn(src, content)
-		wrapped := p.Markers.Start + "\n" + content + p.Markers.End
+	src := u.snapshot.file(path).now.Text
+	switch {
+	case p.Wraps && HoldsLines(src, p.Want.Text):
 		u.snapshot.tookUserText = true
-		content = src[:start] + strings.ReplaceAll(wrapped, "\n", text.EOL(src, start)) + src[end:]
-	} else if p.Kind == Block {
-		appended, err := p.Markers.Append(u.snapshot.file(path).now.Text, content)
+		u.write(p, path, p.wrappedIn(src))
+	case p.Kind == Block:
+		appended, err := p.Markers.Append(src, p.Want.Text)
 		if err != nil {
 			return text.InFile(path, err)
 		}
-		content = appended
+		u.write(p, path, appended)
+	default:
+		u.write(p, path, p.Want.Text)
 	}
-	u.write(p, path, content)
 	return nil
-}
-
-// HoldsLines reports whether a file has a text as whole lines, whatever its line ends.
-func HoldsLines(src, lines string) bool {
-	start, _ := linesIn(src, lines)
-	return start >= 0
-}
-
-// linesIn returns where they are, without the last line end. start is -1 if they are not.
-func linesIn(src, lines string) (start, end int) {
-	wanted := strings.ReplaceAll(strings.TrimSpace(lines), "\n", text.EOL(src, 0))
-	start = strings.Index(src, wanted)
-	end = start + len(wanted)
-	if start < 0 || wanted == "" || !strings.HasSuffix("\n"+strings.TrimPrefix(src[:start], text.BOM), "\n") || strings.TrimLeft(src[end:min(end+1, len(src))], "\r\n") != "" {
-		return -1, -1
-	}
-	return start, end
 }
 
 // addValue puts a value where a new one goes. moved is how it was spelled where it stood before, or nil.
