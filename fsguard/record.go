@@ -162,12 +162,14 @@ func (a *access) disarm(harmless fs.FileMode) {
 }
 
 func (r *record) encode() (string, error) {
-	encoded, err := json.Marshal(r)
+	var encoded strings.Builder
+	encoder := json.NewEncoder(&encoded)
 	if len(r.Files) < largeRun {
-		encoded, err = json.MarshalIndent(r, "", "  ") // a person may read it
+		encoder.SetIndent("", "  ") // a person may read it
 	}
-	if err == nil && len(encoded) >= maxRecord {
+	err := encoder.Encode(r)
+	if err == nil && encoded.Len() > maxRecord {
 		err = fmt.Errorf("a run of %d files is too large to record; do it in parts", len(r.Files))
 	}
-	return string(encoded) + "\n", err
+	return encoded.String(), err
 }

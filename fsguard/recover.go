@@ -100,14 +100,17 @@ func (g *Guard) finish(ctx context.Context, r *record) error {
 			begun = true
 		}
 	}
-	for i := 0; begun && i < len(r.Staged); i++ {
-		if err := retryWhileHeld(func() error { return g.finishFolder(r.Staged[i], r) }); err != nil {
-			return text.InFile(r.Staged[i], err)
+	if !begun {
+		return nil
+	}
+	for _, name := range r.Staged {
+		if err := retryWhileHeld(func() error { return g.finishFolder(name, r) }); err != nil {
+			return text.InFile(name, err)
 		}
 	}
-	for i := 0; begun && i < len(waiting); i++ {
-		if err := retryWhileHeld(func() error { return g.finishFile(ctx, waiting[i]) }); err != nil {
-			return text.InFile(waiting[i].Path, err)
+	for _, file := range waiting {
+		if err := retryWhileHeld(func() error { return g.finishFile(ctx, file) }); err != nil {
+			return text.InFile(file.Path, err)
 		}
 	}
 	return nil

@@ -36,7 +36,7 @@ type Undo struct {
 func (g *Guard) Runs() ([]Run, error) {
 	var runs []Run
 	err := g.eachRun(func(run stored, r *record) bool {
-		runs = append(runs, summarise(run, r))
+		runs = append(runs, summarize(run, r))
 		return true
 	})
 	return runs, err
@@ -67,7 +67,7 @@ func (g *Guard) isGone(run stored) bool {
 	return err == nil && s.info == nil
 }
 
-func summarise(run stored, r *record) Run {
+func summarize(run stored, r *record) Run {
 	summary := Run{ID: run.id(), Command: r.Command, Time: r.Time, Saved: r.Undo}
 	for _, file := range r.Files {
 		summary.Files = append(summary.Files, file.Path)
@@ -80,7 +80,7 @@ func (g *Guard) PlanUndo() (*Undo, error) {
 	var u *Undo
 	err := g.eachRun(func(run stored, r *record) bool {
 		if !r.Undo {
-			u = &Undo{Run: summarise(run, r), stored: run, record: r}
+			u = &Undo{Run: summarize(run, r), stored: run, record: r}
 		}
 		return u == nil
 	})

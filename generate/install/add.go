@@ -1,13 +1,10 @@
 package install
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"maps"
 	"slices"
-	"strings"
 
 	"petgen/internal/contents"
 	"petgen/internal/gitsource"
@@ -16,7 +13,7 @@ import (
 	"petgen/internal/text"
 )
 
-// Each command of this file edits petgen.jsonc in memory, and then syncs the lines that it is about.
+// Add, Update and a removal of part of a package edit petgen.jsonc in memory, and then sync the lines that they are about.
 
 // Package is what to take of a plugin, a marketplace or a repository of skills.
 type Package struct {
@@ -46,12 +43,6 @@ func (in *Installer) Add(ctx context.Context, options Options, p Package) (Resul
 	}
 	narrow := func(ctx context.Context, r *run) (part, error) { return r.declarePackages(ctx, p) }
 	return in.call(ctx, request{action: syncing, Options: options, narrow: narrow, name: "add " + source.Shown(p.Source), fetches: gitsource.Is(p.Source)})
-}
-
-// picked is one package of a source that a command is about.
-type picked struct {
-	line teamfile.Package
-	*contents.Package
 }
 
 func (r *run) declarePackages(ctx context.Context, p Package) (part, error) {
@@ -158,8 +149,7 @@ func (t team) ownHostsFor(hosts []string) []string {
 
 // declaredLine returns the line of a source's plugin, or a new one.
 func (r *run) declaredLine(from source.Source, plugin string, isOnlyOne bool) teamfile.Package {
-	for i := 0; r.team.File != nil && i < len(r.team.Packages); i++ {
-		line := r.team.Packages[i]
+	for _, line := range r.team.packages() {
 		isSamePlugin := line.Plugin == plugin || isOnlyOne || line.Plugin == "" && r.recordOf(line).Package != nil && r.recordOf(line).Package.Plugin == plugin
 		if isSamePlugin && r.sourceOfPackage(line).IsVersionOf(from) {
 			return line
@@ -167,92 +157,3 @@ func (r *run) declaredLine(from source.Source, plugin string, isOnlyOne bool) te
 	}
 	return teamfile.Package{Source: from.Declared, Plugin: plugin}
 }
-
-// pick returns the packages of a source that were asked for. The notes tell of those that a sweep passes over.
-func (r *run) pick(ctx context.Context, from source.Source, p Package) (all []picked, notes []string, err error) {
-	if r.team.err != nil {
-		return nil, nil, r.team.err
-	}
-	catalog, err := r.catalogFor(ctx, from, r.recordOf(r.declaredLine(from, cmp.Or(p.Plugins...), false)))
-	if err != nil {
-		return nil, nil, err
-	}
-	offers, isSweep, err := offersFor(catalog, from, p)
-	if err != nil {
-		return nil, nil, err
-	}
-	passed := map[string][]string{}
-	unknown := slices.Concat(p.Only, p.Skip)
-	for _, offer := range offers {
-		pass := func(reason string) { passed[reason] = append(passed[reason], offer.Name) }
-		if isSweep && offer.Remote != nil {
-			pass("a plugin in another repository is taken only by --plugin")
-			continue
-		}
-		if isSweep && offer.Broken != nil {
-			pass(offer.Broken.Error())
-			continue
-		}
-		line := r.declaredLine(from, offer.Name, len(catalog.Offers) == 1)
-		opened, err := r.openPackage(ctx, catalog, offer, r.recordOf(line))
-		if err != nil {
-			return nil, nil, err
-		}
-		unknown = opened.Unknown(unknown)
-		wanted := contents.Choice{Only: p.Only, Skip: p.Skip}.Of(opened.Package)
-		switch {
-		case len(opened.Entries) == 0 && !isSweep:
-			return nil, nil, noItems(from, offer, opened.Ignored)
-		case len(opened.Entries) == 0:
-			pass("there is no item of a kind that petgen carries")
-		case len(wanted) > 0 || len(offers) == 1 || line.Line > 0 && p.Only == nil:
-			all = append(all, picked{line, opened.Package})
-		}
-	}
-	unknown = slices.DeleteFunc(unknown, func(word string) bool {
-		return slices.Contains(contents.KindWords, word) && !slices.Contains(p.Only, word)
-	})
-	for _, reason := range slices.Sorted(maps.Keys(passed)) {
-		notes = append(notes, fmt.Sprintf("passed over %s: %s", text.Some(passed[reason]), reason))
-	}
-	switch {
-	case len(unknown) > 0:
-		return nil, nil, usageError("%s has no %s; `petgen add %[1]s --list` shows what it has", from.Declared, strings.Join(unknown, ", "))
-	case all == nil:
-		return nil, nil, fmt.Errorf("%s has nothing to install; %s", from.Declared, strings.Join(notes, "; "))
-	}
-	return all, notes, nil
-}
-
-func noItems(from source.Source, offer contents.Offer, ignored []string) error {
-	if ignored != nil {
-		return fmt.Errorf("%s has only what petgen does not carry: %s", cmp.Or(offer.Name, from.Declared), strings.Join(ignored, ", "))
-	}
-	return fmt.Errorf("%s has no plugin, marketplace or skill; a skill is a folder with a SKILL.md", cmp.Or(offer.Name, from.Declared))
-}
-
-// offersFor returns those that are named or, in a sweep, all that there are.
-func offersFor(catalog *source.Catalog, from source.Source, p Package) (offers []contents.Offer, isSweep bool, err error) {
-	for _, name := range distinct(slices.Clone(p.Plugins)) {
-		offer, err := offerNamed(catalog, from, name)
-		if err != nil {
-			return nil, false, err
-		}
-		offers = append(offers, offer)
-	}
-	switch {
-	case offers != nil && !p.All:
-		return offers, false, nil
-	case offers != nil:
-		return nil, false, usageError("--all takes every plugin, and so does not go with --plugin")
-	case len(catalog.Offers) == 1:
-		return catalog.Offers, false, nil
-	case p.All || p.Only != nil:
-		return catalog.Offers, true, nil
-	}
-	return nil, false, several{usageError("%s has %d plugins; pick some with --plugin, or take those in its repository with --all", from.Declared, len(catalog.Offers))}
-}
-
-type several struct{ error }
-
-func (s several) Unwrap() []error { return []error{s.error, ErrSeveralPlugins} }

@@ -20,9 +20,12 @@ import (
 type adviser func(ctx context.Context, r *run, s step) []string
 
 func (r *run) advise(ctx context.Context, s step) []string {
+	if r.Check {
+		return nil
+	}
 	var notes []string
-	for i := 0; i < len(s.policy.advisers) && !r.Check; i++ {
-		notes = append(notes, s.policy.advisers[i](ctx, r, s)...)
+	for _, notesOf := range s.policy.advisers {
+		notes = append(notes, notesOf(ctx, r, s)...)
 	}
 	return notes
 }

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"math/rand/v2"
 	"path"
-	"path/filepath"
 	"strings"
 	"time"
 
@@ -13,7 +12,6 @@ import (
 	"petgen/internal/contents"
 	"petgen/internal/lockfile"
 	"petgen/internal/machine"
-	"petgen/plan"
 )
 
 const (
@@ -63,36 +61,6 @@ func guardedOnce(ctx context.Context, m machine.Machine, req request, root store
 		}
 	}
 	return work(guard)
-}
-
-func toWrite(changes []plan.Change) []fsguard.Change {
-	state := func(f plan.File) fsguard.State { return fsguard.State{Exists: f.Exists, Text: f.Text} }
-	converted := make([]fsguard.Change, len(changes))
-	for i, c := range changes {
-		converted[i] = fsguard.Change{Path: c.Path, Before: state(c.Before), After: state(c.After)}
-	}
-	return converted
-}
-
-func toShow(changes []fsguard.Change) []plan.Change {
-	file := func(s fsguard.State) plan.File { return plan.File{Exists: s.Exists, Text: s.Text} }
-	converted := make([]plan.Change, len(changes))
-	for i, c := range changes {
-		converted[i] = plan.Change{Path: c.Path, Before: file(c.Before), After: file(c.After)}
-	}
-	return converted
-}
-
-// record notes that the result's changes are on disk.
-func (r *Result) record(receipt fsguard.Receipt, in store) {
-	r.Written = len(r.Changes) > 0
-	r.Backup = receipt.Backup
-	if in.spans && r.Backup != "" {
-		r.Backup = filepath.Join(in.dir, r.Backup)
-	}
-	if receipt.Warning != "" {
-		r.Notes = append(r.Notes, receipt.Warning)
-	}
 }
 
 // largeFiles returns the limit of size for a file that is no config, and 0 for any other.

@@ -137,10 +137,7 @@ func (r *run) declareAnew(ctx context.Context, unit rendering, old team) error {
 		return nil
 	}
 	cause := fmt.Errorf("its source, %s, is not at hand", unit.record.Source)
-	if unit.policy.readsItsHosts {
-		cause = errors.New("it is no longer declared, and stays as it is")
-	}
-	if unit.policy.isMany {
+	if unit.policy.readsItsHosts || unit.policy.isMany {
 		cause = errors.New("it is no longer declared, and stays as it is")
 	}
 	if !unit.policy.KeepsRecorded && !unit.policy.isMany {

@@ -106,10 +106,10 @@ func (in *Installer) Installed(ctx context.Context, options Options) ([]Recorded
 			all = append(all, Recorded{key, unit.Source, commitOf(unit), unit.Hosts})
 		}
 		orders, err := r.builtinOrders()
-		for i := 0; i < len(orders) && err == nil; i++ {
-			specs, _ := r.specsOf(ctx, orders[i]) // a status tells of a config that cannot be read
+		for _, o := range orders {
+			specs, _ := r.specsOf(ctx, o) // a status tells of a config that cannot be read
 			for _, s := range specs {
-				if s.record.Generator == "" && r.inOpenCode(orders[i], s.instance).Present() {
+				if s.record.Generator == "" && r.inOpenCode(o, s.instance).Present() {
 					all = append(all, Recorded{s.key(), s.source.Locked, "", namesOf(s.hosts)})
 				}
 			}

@@ -2,11 +2,14 @@ package install
 
 import (
 	"fmt"
+	"io/fs"
 	"maps"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
 
+	"petgen/fsguard"
 	"petgen/internal/testkit"
 	"petgen/plan/opencode"
 )
@@ -116,5 +119,27 @@ func TestUndoKeepsTheSchemaThatOpenCodeInserted(t *testing.T) {
 		w.run("undo")
 		w.run("undo")
 		w.tree().Expect(t, testkit.Tree{"opencode.json": want}, "after undo")
+	}
+}
+
+func TestASourceFolderThatMayNotBeListedKeepsItsCopies(t *testing.T) {
+	const skill = "---\nname: tea\ndescription: Brews\n---\nSteep.\n"
+	for _, c := range []struct{ declared, folder string }{
+		{`"from": "claude-code"`, ".claude/skills"},
+		{`"packages": [{"use": "./kit"}]`, "kit/skills"},
+	} {
+		root := testkit.Tree{"petgen.jsonc": `{"format": 1, "hosts": ["codex"], ` + c.declared + "}", c.folder + "/tea/SKILL.md": skill}.OnDisk(t)
+		open := newWorld(t, fsguard.OS(), root)
+		open.run("sync")
+		before := open.tree()
+		barred := newWorld(t, testkit.Hooked{Fs: fsguard.OS(), Hook: func(op, name string) error {
+			if op == "open" && strings.HasSuffix(filepath.ToSlash(name), c.folder) {
+				return fs.ErrPermission
+			}
+			return nil
+		}}, root)
+		_, err := barred.try("sync")
+		expectText(t, fmt.Sprint(err), c.folder+": cannot list this folder", true)
+		open.tree().Expect(t, before, "after the refusal")
 	}
 }

@@ -83,9 +83,11 @@ func (r *run) recordOf(line teamfile.Package) lockfile.OwnUnit {
 
 // catalogFor reads a package's source at its own pin, or else at that of any other package from there.
 func (r *run) catalogFor(ctx context.Context, from source.Source, record lockfile.OwnUnit) (*source.Catalog, error) {
-	others := r.ledger.PackagesCalled("")
-	for i := 0; i < len(others) && record.Source != from.Locked && from.IsRepository(); i++ {
-		record = r.ledger.Unit(others[i])
+	for _, other := range r.ledger.PackagesCalled("") {
+		if record.Source == from.Locked || !from.IsRepository() {
+			break
+		}
+		record = r.ledger.Unit(other)
 	}
 	if r.Update || record.Source != from.Locked {
 		record.Commit = ""
@@ -234,55 +236,4 @@ func (r *run) packageOrders(ctx context.Context, lines []teamfile.Package, used 
 		}
 	}
 	return orders, nil
-}
-
-// packageSection is "packages" in petgen.jsonc. Only a whole removal edits it from here; see Installer.Add for the rest.
-type packageSection struct{}
-
-func (r *run) lineOf(key string) (teamfile.Package, bool) {
-	if r.team.File == nil {
-		return teamfile.Package{}, false
-	}
-	unit := r.ledger.Unit(key)
-	for i := 0; i < len(r.team.Packages) && unit.Package != nil; i++ {
-		if plugin := r.team.Packages[i].Plugin; (plugin == "" || plugin == unit.Package.Plugin) && r.isOf(r.team.Packages[i], unit) {
-			return r.team.Packages[i], true
-		}
-	}
-	return teamfile.Package{}, false
-}
-
-func (packageSection) find(r *run, o order, _ string) *declaration {
-	if line, isDeclared := r.lineOf(o.generator.Name); isDeclared {
-		return &declaration{line: line.Line, hosts: line.Hosts, skills: []string{o.generator.Name}}
-	}
-	return nil
-}
-
-func (packageSection) declare(_ context.Context, r *run, units []rendering, hosts []string) error {
-	line, isDeclared := r.lineOf(units[0].key())
-	if !isDeclared {
-		return fmt.Errorf("%s no longer has its line; `petgen add` declares it again", teamfile.Name)
-	}
-	line.Hosts = hosts
-	return r.team.SetPackage(line)
-}
-
-func (packageSection) undeclare(_ context.Context, r *run, units []rendering) error {
-	return r.team.Batch(func() (err error) {
-		for _, unit := range units {
-			if line, isDeclared := r.lineOf(unit.key()); isDeclared {
-				err = cmp.Or(err, r.team.RemovePackage(line))
-			}
-		}
-		return err
-	})
-}
-
-func (packageSection) carryOver(from *run, to team, unit rendering) (bool, error) {
-	line, isDeclared := from.lineOf(unit.key())
-	if !isDeclared {
-		return false, nil
-	}
-	return true, to.SetPackage(teamfile.Package{Source: line.Source, Plugin: line.Plugin, Choice: line.Choice, Hosts: to.ownHosts(from.team, line.Hosts)})
 }

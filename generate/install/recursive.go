@@ -71,10 +71,11 @@ func (in *Installer) runBelow(ctx context.Context, req request, root string, out
 	}
 	_ = group.Wait() // each project keeps its own error
 	slices.SortFunc(result.Projects, func(a, b Project) int { return strings.Compare(a.Root, b.Root) })
-	return result, summarise(ctx, result.Projects, len(dirs)-done)
+	return result, failureOf(ctx, result.Projects, len(dirs)-done)
 }
 
-func summarise(ctx context.Context, projects []Project, notBegun int) error {
+// failureOf returns the one error of a recursive run, or nil.
+func failureOf(ctx context.Context, projects []Project, notBegun int) error {
 	failed := 0
 	var unconfirmed *Unconfirmed
 	for _, project := range projects {

@@ -264,36 +264,6 @@ func (r *run) edit(steps []step) error {
 	return r.snapshot.Install(installs...)
 }
 
-// conclude completes a step's outcome.
-func (r *run) conclude(s step) {
-	outcome := s.outcome
-	outcome.Many = s.policy.isMany
-	if s.Unit.Package != nil {
-		outcome.Updates = s.record.Package != nil // an item that it shares with another does not make it old
-	}
-	outcome.Was = commitOf(s.record)
-	outcome.Commit = commitOf(s.Unit)
-	if !r.Recursive || r.action == syncing {
-		outcome.Pieces = append(slices.DeleteFunc(s.View.Pieces(), func(p plan.Piece) bool { return p.Retired }), s.Sources...)
-		if s.Goal != reconcile.Remove {
-			outcome.Coverage = s.coverage
-		}
-	}
-	for _, p := range s.Sources {
-		if !slices.ContainsFunc(outcome.Findings, func(f plan.Finding) bool { return f.Name == p.Name && f.Host == p.Host }) {
-			outcome.Findings = append(outcome.Findings, plan.Finding{
-				Name: p.Name, Host: p.Host, Status: plan.Installed, File: p.Path(), Line: 1, Reason: "this is the source itself, which petgen never changes",
-			})
-		}
-	}
-	for i, f := range outcome.Findings {
-		outcome.Findings[i].File = r.shown(f.File)
-		if !slices.Contains(outcome.Hosts, f.Host) {
-			outcome.Hosts = append(outcome.Hosts, f.Host)
-		}
-	}
-}
-
 // describe names the run for the list of backups.
 func (r *run) describe(steps []step) string {
 	if r.action == syncing || len(steps) == 0 {

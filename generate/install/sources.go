@@ -139,12 +139,16 @@ func (r *run) generatorOf(ctx context.Context, unit lockfile.OwnUnit, update boo
 
 // readableSourceOf lets petgen.jsonc tell where a folder outside the project is, of which the lock has just the name.
 func (r *run) readableSourceOf(unit lockfile.OwnUnit) source.Source {
-	for i := 0; r.team.File != nil && unit.Declared && i < len(r.team.Generators); i++ {
-		if declared := r.sourceOfUse(r.team.Generators[i]); declared.Folder != "" && declared.Is(r.sourceOf(unit)) {
+	recorded := r.sourceOf(unit)
+	if r.team.File == nil || !unit.Declared {
+		return recorded
+	}
+	for _, use := range r.team.Generators {
+		if declared := r.sourceOfUse(use); declared.Folder != "" && declared.Is(recorded) {
 			return declared
 		}
 	}
-	return r.sourceOf(unit)
+	return recorded
 }
 
 // skillCopies returns the real folders of the skills that petgen copied from a source that is still there.

@@ -51,15 +51,18 @@ func (in *Installer) stores(scope opencode.Scope) []store {
 func (in *Installer) latestStore(ctx context.Context, scope opencode.Scope) store {
 	stores := in.stores(scope)
 	latest := stores[0]
+	if len(stores) == 1 {
+		return latest
+	}
 	var newest time.Time
-	for i := 0; i < len(stores) && len(stores) > 1; i++ {
-		runs, err := in.runsIn(ctx, request{action: looking, Options: Options{Global: true, FollowSymlinks: true}}, stores[i])
+	for _, each := range stores {
+		runs, err := in.runsIn(ctx, request{action: looking, Options: Options{Global: true, FollowSymlinks: true}}, each)
 		last := slices.IndexFunc(runs, func(run fsguard.Run) bool { return !run.Saved })
 		if last < 0 && err != nil {
-			return stores[i]
+			return each
 		}
 		if last >= 0 && runs[last].Time.After(newest) {
-			latest, newest = stores[i], runs[last].Time
+			latest, newest = each, runs[last].Time
 		}
 	}
 	return latest
@@ -82,9 +85,11 @@ func (in *Installer) undo(ctx context.Context, req request, scope opencode.Scope
 		return req.explain(driftError(u))
 	}
 	changes := toShow(u.Changes)
-	for i := 0; req.FollowSymlinks && i < len(changes); i++ {
-		file, _ := guard.Read(changes[i].Path) // it was just read
-		changes[i].Before.Real = file.Real
+	if req.FollowSymlinks {
+		for i, c := range changes {
+			file, _ := guard.Read(c.Path) // it was just read
+			changes[i].Before.Real = file.Real
+		}
 	}
 	if !req.writes() {
 		undone.Changes = changes

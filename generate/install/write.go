@@ -59,56 +59,6 @@ func (r *run) write(ctx context.Context, work fsguard.Work, changes []plan.Chang
 
 func isDeletion(c plan.Change) bool { return !c.After.Exists }
 
-// splitSwaps finds the files that must go before a folder can take their name, or a file that of their folder.
-// A temp file stands beside its target, so the waiting ones cannot even be staged until then.
-func splitSwaps(changes []plan.Change) (inTheWay, waiting, others []plan.Change) {
-	// blocked has the new files that could not be read, and so have no real path.
-	blocked, all := newPathSet(), newPathSet()
-	for _, c := range changes {
-		if !c.Before.Exists && c.Before.Real == "" {
-			blocked.add(c.Path)
-		}
-	}
-	if len(blocked.files) == 0 {
-		return nil, nil, changes
-	}
-	for _, c := range changes {
-		all.add(c.Path)
-	}
-	for _, c := range changes {
-		switch {
-		case isDeletion(c) && blocked.nests(c.Path):
-			inTheWay = append(inTheWay, c)
-		case blocked.files[c.Path] && all.nests(c.Path):
-			waiting = append(waiting, c)
-		default:
-			others = append(others, c)
-		}
-	}
-	return inTheWay, waiting, others
-}
-
-type pathSet struct{ files, folders map[string]bool }
-
-func newPathSet() pathSet { return pathSet{map[string]bool{}, map[string]bool{}} }
-
-func (s pathSet) add(file string) {
-	s.files[file] = true
-	for dir := path.Dir(file); !s.folders[dir]; dir = path.Dir(dir) {
-		s.folders[dir] = true
-	}
-}
-
-// nests reports whether a file is above or below one of the set's.
-func (s pathSet) nests(file string) bool {
-	for dir := path.Dir(file); dir != path.Dir(dir); dir = path.Dir(dir) {
-		if s.files[dir] {
-			return true
-		}
-	}
-	return s.folders[file]
-}
-
 func (r *run) takeBack(ctx context.Context) error {
 	undo, err := r.guard.PlanUndo()
 	if err == nil {
@@ -148,4 +98,34 @@ func (r *run) publicFiles(steps []step) []string {
 		}
 	}
 	return files
+}
+
+func toWrite(changes []plan.Change) []fsguard.Change {
+	state := func(f plan.File) fsguard.State { return fsguard.State{Exists: f.Exists, Text: f.Text} }
+	converted := make([]fsguard.Change, len(changes))
+	for i, c := range changes {
+		converted[i] = fsguard.Change{Path: c.Path, Before: state(c.Before), After: state(c.After)}
+	}
+	return converted
+}
+
+func toShow(changes []fsguard.Change) []plan.Change {
+	file := func(s fsguard.State) plan.File { return plan.File{Exists: s.Exists, Text: s.Text} }
+	converted := make([]plan.Change, len(changes))
+	for i, c := range changes {
+		converted[i] = plan.Change{Path: c.Path, Before: file(c.Before), After: file(c.After)}
+	}
+	return converted
+}
+
+// record notes that the result's changes are on disk.
+func (r *Result) record(receipt fsguard.Receipt, in store) {
+	r.Written = len(r.Changes) > 0
+	r.Backup = receipt.Backup
+	if in.spans && r.Backup != "" {
+		r.Backup = filepath.Join(in.dir, r.Backup)
+	}
+	if receipt.Warning != "" {
+		r.Notes = append(r.Notes, receipt.Warning)
+	}
 }

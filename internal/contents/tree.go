@@ -2,6 +2,7 @@ package contents
 
 import (
 	"errors"
+	"fmt"
 	"io/fs"
 	"path"
 	"slices"
@@ -203,7 +204,11 @@ func (t *Tree) list(dir string) []string {
 	if err != nil || !mode.IsDir() {
 		return nil
 	}
-	entries, _ := t.entriesOf(physical) // one that cannot be listed holds nothing
+	entries, err := t.entriesOf(physical)
+	if errors.Is(err, fs.ErrPermission) && t.failure == nil {
+		// Taken for empty, it would cost the agents their copies of all that it holds.
+		t.failure = text.InFile(t.shown(dir), fmt.Errorf("cannot list this folder: %w", err))
+	}
 	var names []string
 	for _, entry := range entries {
 		names = append(names, path.Join(dir, entry.Name()))

@@ -138,7 +138,10 @@ func (l *Ledger) stillStands(unit lockfile.OwnUnit, e entry) bool {
 	if err != nil || e.own.Adopted && !e.site.Local {
 		return false
 	}
-	view := l.scene.Snapshot.Unit(unit.Generator, unit.Instance, nil)
+	view := l.scene.Snapshot.Unit(unit.Generator, unit.Instance, []plan.Piece{p})
+	if p.InConfig() && view.Err() != nil {
+		return true // it will show again once the config is mended
+	}
 	standing := view.Standing(p)
 	if standing == plan.Edited {
 		l.Forgotten = append(l.Forgotten, fmt.Sprintf("%s: %s of %s is no longer in petgen.lock, and stays since it differs from what petgen wrote",
