@@ -25,9 +25,12 @@ linters:
       rules:
         speech:
           list-mode: strict
-          files: ["**/speech/*.go", "**/templates/*.go", "**/internal/text/*.go", "**/internal/safepath/*.go", "**/internal/filetype/*.go",
-            "**/internal/secret/*.go", "!$test"]
+          files: ["**/speech/*.go", "**/templates/*.go", "**/internal/text/*.go", "**/internal/safepath/*.go", "**/internal/filetype/*.go", "!$test"]
           allow: [$gostd]
+        secret:
+          list-mode: strict
+          files: ["**/internal/secret/*.go", "!$test"]
+          allow: [$gostd, petgen/internal/text]
         platform:
           list-mode: strict
           files: ["**/internal/proc/*.go", "**/internal/realpath/*.go", "!$test"]
@@ -50,7 +53,7 @@ linters:
           allow: [$gostd, petgen/internal/hostdata, petgen/internal/safepath, petgen/internal/secret, petgen/internal/text, petgen/plan,
             github.com/agnivade/levenshtein, golang.org/x/net/http/httpguts]
         hosts:
-          files: ["**/plan/**", "!**/plan/adapter.go", "!**/plan/released.go", "!$test"]
+          files: ["**/plan/**", "!**/plan/opencode_layout.go", "!**/plan/released.go", "!$test"]
           deny:
             - { pkg: petgen/plan/opencode, desc: "plan knows a host only through a Layout" }
         generate:

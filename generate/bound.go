@@ -75,7 +75,7 @@ func (b Bound) Pieces(instance string) (pieces []plan.Piece, skips []Skip) {
 		on := b.on(h, entries)
 		for _, e := range entries {
 			if e.isFor(h) {
-				all = append(all, b.places(e, on))
+				all = append(all, b.placeUnrendered(e, on))
 			}
 		}
 	}
@@ -116,8 +116,8 @@ func (b Bound) start(h *host.Host, entries []entry) host.Start {
 	return start
 }
 
-// places returns an entry's pieces without their content. Only a host's lack of a place leaves it out, since it has no value yet.
-func (b Bound) places(e entry, on kind.Target) Placed {
+// placeUnrendered returns an entry's pieces without their content. Only a host's lack of a place leaves it out, since it has no value yet.
+func (b Bound) placeUnrendered(e entry, on kind.Target) Placed {
 	placed, _ := b.place(e, on, output{}) // an entry that cannot be read has no pieces, and Render says why
 	if placed.Pieces != nil {
 		placed.LeftOut = nil

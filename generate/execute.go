@@ -3,7 +3,6 @@ package generate
 import (
 	"context"
 	"errors"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -60,7 +59,7 @@ func (b Bound) execute(ctx context.Context, h *host.Host, values plan.Values) ([
 		return outputs, nil
 	}
 	data := g.data(values)
-	if g.seesTarget {
+	if g.format > 1 {
 		data["host"] = h.Name
 		data["global"] = b.target.Scope.Global
 	}
@@ -68,10 +67,13 @@ func (b Bound) execute(ctx context.Context, h *host.Host, values plan.Values) ([
 	var running atomic.Int32
 	go func() {
 		var err error
-		for i := 0; i < len(outputs) && err == nil; i++ {
+		for i, e := range g.entries {
+			if e.template == "" || !e.isFor(h) || !holds(e.when, values) {
+				continue
+			}
 			running.Store(int32(i))
-			if e := g.entries[i]; e.isFor(h) && holds(e.when, values) {
-				outputs[i], err = g.executeOne(e.template, data)
+			if outputs[i], err = g.executeOne(e.template, data); err != nil {
+				break
 			}
 		}
 		done <- err
@@ -87,9 +89,6 @@ func (b Bound) execute(ctx context.Context, h *host.Host, values plan.Values) ([
 }
 
 func (g *Generator) executeOne(template string, data map[string]any) (string, error) {
-	if template == "" {
-		return "", nil
-	}
 	var output cappedWriter
 	switch err := g.templates.ExecuteTemplate(&output, template, data); {
 	case errors.Is(err, errTooLarge):
@@ -111,7 +110,7 @@ func (w *cappedWriter) Write(p []byte) (int, error) {
 
 // templateError takes the place out of text/template's message, which is the only way to get at it.
 func templateError(err error) error {
-	parts := regexp.MustCompile(`(?s)^template: (.+?):(\d+)(?::\d+)?: (?:executing ".*?" )?(.*)$`).FindStringSubmatch(err.Error())
+	parts := text.Regexp(`(?s)^template: (.+?):(\d+)(?::\d+)?: (?:executing ".*?" )?(.*)$`).FindStringSubmatch(err.Error())
 	if parts == nil {
 		return err
 	}

@@ -10,30 +10,30 @@ import (
 	"petgen/plan/jsonc"
 )
 
-// source is a manifest being read. It keeps the first mistake, so that reading need not stop at each field.
-type source struct {
+// reading is a manifest being read. It keeps the first mistake, so that reading need not stop at each field.
+type reading struct {
 	doc *jsonc.Doc
 	err error
 }
 
-func (s *source) keep(err error) {
-	if s.err == nil {
-		s.err = err
+func (r *reading) keep(err error) {
+	if r.err == nil {
+		r.err = err
 	}
 }
 
 // fields reads one object of a manifest, and remembers which keys were asked for.
 type fields struct {
-	*source
+	*reading
 	node  *jsonc.Node
 	known []string
 }
 
-func (s *source) object(n *jsonc.Node) *fields {
+func (r *reading) object(n *jsonc.Node) *fields {
 	if n.Kind != jsonc.Object {
-		s.keep(s.doc.ErrorAt(n, "expected an object here"))
+		r.keep(r.doc.ErrorAt(n, "expected an object here"))
 	}
-	return &fields{source: s, node: n}
+	return &fields{reading: r, node: n}
 }
 
 func (f *fields) get(key string) *jsonc.Node {
@@ -94,10 +94,10 @@ func (f *fields) flag(key string) bool {
 // texts reads a list of strings, or a single one.
 func (f *fields) texts(key string) []string {
 	n := f.get(key)
-	if !n.Is(jsonc.Array) {
-		if n == nil {
-			return nil
-		}
+	if n == nil {
+		return nil
+	}
+	if n.Kind != jsonc.Array {
 		return []string{f.text(key)}
 	}
 	var values []string
@@ -127,7 +127,8 @@ func (f *fields) values(key string, g *Generator) plan.Values {
 	if n == nil {
 		return nil
 	}
-	values, object := plan.Values{}, f.object(n)
+	values := plan.Values{}
+	object := f.object(n)
 	for _, member := range n.Children {
 		p := g.parameter(member.Key)
 		object.check(p != nil && p.fault(member.Text) == "", member.Key, "must be an earlier parameter, with a value that it accepts")

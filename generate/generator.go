@@ -28,15 +28,13 @@ type Generator struct {
 	// Source says where the generator was loaded from, if that is a folder or a repository. Whoever loads it may set it.
 	Source Source
 
-	format       int
-	builtin      bool
-	searchesDisk bool   // for a workspace, which a stranger's generator may not do
-	seesTarget   bool   // its templates get .host and .global
-	manifest     string // its path, for errors
-	inputs       []string
-	notes        []string // what its author or user would not expect
-	entries      []entry
-	templates    *template.Template
+	format    int
+	builtin   bool
+	manifest  string // its path, for errors
+	inputs    []string
+	notes     []string // what its author or user would not expect
+	entries   []entry
+	templates *template.Template
 	// want is set if some files are yet to be read from a repository. It tells that they will be.
 	want func()
 }
@@ -125,11 +123,11 @@ func Builtin(name string) (*Generator, error) {
 		content, err := templates.FS.ReadFile(path.Join(name, file))
 		return string(content), err
 	})
-	if err == nil {
-		g.builtin = true
-		g.searchesDisk = true
+	if err != nil {
+		return nil, err
 	}
-	return g, err
+	g.builtin = true
+	return g, nil
 }
 
 // Identity returns the parameter that names an instance, or nil where there can be only one.

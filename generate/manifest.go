@@ -28,21 +28,18 @@ func LoadFS(dir string, files fs.FS) (*Generator, error) {
 }
 
 func loadFrom(dir string, from folder) (*Generator, error) {
-	file, err := from.read(manifestName)
-	if err != nil {
-		return nil, text.InFile(path.Join(dir, manifestName), err)
-	}
-	return loadManifest(dir, from, file.Content)
-}
-
-func loadManifest(dir string, from folder, src string) (*Generator, error) {
 	manifest := path.Join(dir, manifestName)
-	doc, err := jsonc.Parse(src)
+	file, err := from.read(manifestName)
 	if err != nil {
 		return nil, text.InFile(manifest, err)
 	}
-	l := &loader{g: &Generator{manifest: manifest, Tools: map[string][]string{}, inputs: []string{manifestName}, templates: newTemplateSet()}, dir: dir, folder: from}
-	root := (&source{doc: doc}).object(doc.Root)
+	doc, err := jsonc.Parse(file.Content)
+	if err != nil {
+		return nil, text.InFile(manifest, err)
+	}
+	g := &Generator{manifest: manifest, Tools: map[string][]string{}, inputs: []string{manifestName}, templates: newTemplateSet()}
+	l := &loader{g: g, dir: dir, folder: from}
+	root := (&reading{doc: doc}).object(doc.Root)
 	l.manifest(root)
 	if fault, ok := errors.AsType[*text.Error](root.err); ok && fault.File != "" {
 		return nil, fault
@@ -51,13 +48,14 @@ func loadManifest(dir string, from folder, src string) (*Generator, error) {
 		return nil, text.InFile(manifest, root.err)
 	}
 	for _, t := range l.templates {
-		if _, err := l.g.templates.New(t.name).Parse(text.Normalize(t.src)); err != nil {
+		if _, err := g.templates.New(t.name).Parse(text.Normalize(t.src)); err != nil {
 			return nil, templateError(err)
 		}
 	}
-	return l.g, nil
+	return g, nil
 }
 
+// loader fills a generator from its manifest, and gathers the templates to parse once that has no mistake.
 type loader struct {
 	g         *Generator
 	dir       string
@@ -74,8 +72,8 @@ func (l *loader) manifest(f *fields) {
 	}
 	f.check(format != nil, "format", `is required; write "format": 2`)
 	f.check(l.g.format != 0, "format", "must be 1 or 2; a higher one needs a newer petgen")
-	l.g.seesTarget = l.g.format > 1
-	l.g.Name, l.g.Description = f.name(), f.text("description")
+	l.g.Name = f.name()
+	l.g.Description = f.text("description")
 
 	parameters := f.objects("parameters")
 	for _, object := range parameters {

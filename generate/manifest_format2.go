@@ -10,7 +10,6 @@ import (
 	"petgen/internal/frontmatter"
 	"petgen/internal/kind"
 	"petgen/internal/safepath"
-	"petgen/internal/text"
 	"petgen/plan"
 	"petgen/plan/host"
 	"petgen/plan/opencode"
@@ -47,10 +46,10 @@ func (l *loader) entryOfFormat2(f *fields) []entry {
 		entries[0] = l.server(f, e)
 	case instructionsKind:
 		e.Key = l.key(f, l.g.Name)
-		entries[0] = l.withContent(f, e, false)
+		entries[0] = l.withContent(f, e)
 	case commandKind:
 		e.Key = l.key(f, e.Name)
-		entries[0] = l.withContent(f, e, false)
+		entries[0] = l.withContent(f, e)
 	case subagentKind:
 		entries[0] = l.subagent(f, e)
 	case skillKind:
@@ -63,12 +62,15 @@ func (l *loader) entryOfFormat2(f *fields) []entry {
 		e.File = l.fileOfFormat2(f)
 		e.Markers = l.markers(f)
 		e.Match = l.patterns(f)
-		entries[0] = l.withContent(f, e, false)
+		entries[0] = l.withContent(f, e)
 	case plan.WholeFile:
 		e.File = l.fileOfFormat2(f)
-		entries[0] = l.withFileOptions(f, l.withContent(f, e, true), e.File)
+		entries[0] = l.withFileOptions(f, l.withContent(f, e), e.File)
 	}
 	f.done()
+	if f.err != nil {
+		return nil
+	}
 	f.check(!slices.ContainsFunc(l.g.entries, entries[0].cannotBeToldFrom), "name", "must differ from that of an earlier element in the same place")
 	return entries
 }
@@ -77,7 +79,8 @@ func (l *loader) entryOfFormat2(f *fields) []entry {
 func (e entry) cannotBeToldFrom(other entry) bool {
 	isElement := e.Kind == hookKind || e.Kind == plan.Element && e.File == ""
 	unconditional := e.when == nil && other.when == nil && slices.Equal(e.hosts, other.hosts)
-	return isElement && unconditional && e.Kind == other.Kind && e.Name == other.Name && e.event == other.event && e.config == other.config && e.In.Is(other.In)
+	samePlace := e.event == other.event && e.config == other.config && e.In.Is(other.In)
+	return isElement && unconditional && samePlace && e.Kind == other.Kind && e.Name == other.Name
 }
 
 func hostNames(f *fields, key string) []string {
@@ -98,10 +101,10 @@ func hostNames(f *fields, key string) []string {
 
 // key reads the name under which a host has the entry. The default one tells instances apart by itself.
 func (l *loader) key(f *fields, fallback string) string {
-	if f.get("key") == nil && l.g.Identity() != nil {
-		return fallback + "-" + plan.Instance
-	}
 	if f.get("key") == nil {
+		if l.g.Identity() != nil {
+			return fallback + "-" + plan.Instance
+		}
 		return fallback
 	}
 	key := l.instanced(f, "key")
@@ -113,15 +116,13 @@ func (l *loader) server(f *fields, e entry) entry {
 	e.Key = l.key(f, l.g.Name)
 	e.template = l.template(f, "template", f.required("template"))
 	e.Match = l.patterns(f)
-	if tools := f.texts("tools"); tools != nil {
-		l.g.Tools[e.Name] = tools
-	}
+	l.readTools(f, e)
 	return e
 }
 
 // subagent takes the name of a copied one from its front matter, since that is what its author calls it by.
 func (l *loader) subagent(f *fields, e entry) entry {
-	e = l.withContent(f, e, false)
+	e = l.withContent(f, e)
 	name := e.Name
 	if len(e.assets) > 0 {
 		name = cmp.Or(nameFrom(frontmatter.Parse(e.assets[0].Content).Text("name")), name)
@@ -131,8 +132,9 @@ func (l *loader) subagent(f *fields, e entry) entry {
 }
 
 // withContent reads an entry's "template", or else what it is copied "from".
-func (l *loader) withContent(f *fields, e entry, mayBeFolder bool) entry {
-	template, from := f.text("template"), f.text("from")
+func (l *loader) withContent(f *fields, e entry) entry {
+	template := f.text("template")
+	from := f.text("from")
 	f.check(template == "" || from == "", "from", `and "template" exclude each other`)
 	f.check(template != "" || from != "", "template", `or "from" is required`)
 	if template != "" {
@@ -150,6 +152,7 @@ func (l *loader) withContent(f *fields, e entry, mayBeFolder bool) entry {
 	isClutter := func(name string) bool { return e.Kind == skillKind && kind.IsClutter(name) }
 	e.assets, e.leftOut, err = copies(l.folder, from, isClutter)
 	f.check(err == nil, "from", fmt.Sprintf("names %s, which cannot be read: %v", from, err))
+	mayBeFolder := e.Kind == skillKind || e.Kind == plan.WholeFile
 	f.check(err != nil || mayBeFolder || e.assets[0].Path == "", "from", "must name a file here, and not a folder")
 	return e
 }
@@ -162,9 +165,7 @@ func (l *loader) withFileOptions(f *fields, e entry, file string) entry {
 }
 
 func (l *loader) fileOfFormat2(f *fields) string {
-	file := l.instanced(f, "file")
-	err := safepath.Check(file)
-	f.check(err == nil, "file", fmt.Sprint("is not allowed: ", err))
+	file := l.file(f)
 	f.check(!slices.Contains(petgenFiles, strings.ToLower(file)), "file", "is petgen's own")
 	isOpenCodes := slices.Contains(opencode.Scope{}.Configs(), strings.ToLower(file))
 	f.check(!isOpenCodes, "file", `is OpenCode's config; a member or an element without "file" edits that`)
@@ -179,9 +180,7 @@ func (l *loader) value(f *fields, e entry) entry {
 		f.check(len(e.In) > 0, "in", "is required")
 		e.Resembles = f.regexp("resembles", "%s")
 	}
-	if tools := f.texts("tools"); tools != nil {
-		l.g.Tools[e.Name] = tools
-	}
+	l.readTools(f, e)
 	if e.Kind == plan.Element && f.get("template") == nil && f.get("file") != nil {
 		e.File = l.fileOfFormat2(f)
 		return e
@@ -193,59 +192,4 @@ func (l *loader) value(f *fields, e entry) entry {
 	e.template = l.template(f, "template", f.required("template"))
 	e.Match = l.patterns(f)
 	return e
-}
-
-// skills reads one skill, or a folder that holds several.
-func (l *loader) skills(f *fields, e entry) []entry {
-	e = l.withContent(f, e, true)
-	isTop := func(a kind.File) bool { return a.Path == kind.SkillFile || a.Path == "" }
-	if f.err != nil || e.template != "" || slices.ContainsFunc(e.assets, isTop) {
-		fallback := e.Name
-		if len(e.assets) > 0 && e.assets[0].Path != "" && isName(path.Base(f.text("from"))) {
-			fallback = path.Base(f.text("from"))
-		}
-		e.Key = l.key(f, fallback)
-		l.checkSkill(f, e)
-		return []entry{e}
-	}
-	var skills []entry
-	for _, top := range e.assets {
-		name, isSkill := strings.CutSuffix(top.Path, "/"+kind.SkillFile)
-		if isSkill && !strings.Contains(name, "/") {
-			skills = append(skills, e.skillIn(name))
-			l.checkSkill(f, skills[len(skills)-1])
-		}
-	}
-	f.check(skills != nil, "from", "must name a folder with a "+kind.SkillFile+", or one that holds such folders")
-	if skills == nil {
-		return []entry{e}
-	}
-	return skills
-}
-
-// skillIn returns the entry for one folder of a pack.
-func (e entry) skillIn(name string) entry {
-	skill := e
-	skill.Key = name
-	skill.from = path.Join(e.from, name)
-	skill.assets = nil
-	skill.leftOut = slices.DeleteFunc(slices.Clone(e.leftOut), func(file string) bool { return !strings.HasPrefix(file, name+"/") })
-	for _, a := range e.assets {
-		if inside, is := strings.CutPrefix(a.Path, name+"/"); is {
-			a.Path = inside
-			skill.assets = append(skill.assets, a)
-		}
-	}
-	return skill
-}
-
-func (l *loader) checkSkill(f *fields, e entry) {
-	for _, a := range e.assets {
-		if a.Path != kind.SkillFile && a.Path != "" {
-			continue
-		}
-		if err := checkSkillFile(a.Content); err != nil {
-			f.keep(&text.Error{File: path.Join(e.from, a.Path), Line: 1, Cause: err.Error()})
-		}
-	}
 }

@@ -35,13 +35,13 @@ func (l *loader) hooks(f *fields, e entry) []entry {
 	} else {
 		e.Key = l.key(f, l.g.Name+"-"+e.Name)
 		e.interpreter = f.text("run")
-		e = l.withContent(f, e, false)
+		e = l.withContent(f, e)
 		e = withAdapterOptions(f, l.withFileOptions(f, e, e.scriptName()), events)
 	}
-	hooks := []entry{e}
-	for i, event := range events {
+	var hooks []entry
+	for _, event := range events {
 		e.event = event
-		hooks = append(hooks[:i], e)
+		hooks = append(hooks, e)
 	}
 	return hooks
 }

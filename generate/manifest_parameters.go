@@ -2,6 +2,7 @@ package generate
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 
 	"petgen/internal/safepath"
@@ -42,14 +43,14 @@ func (l *loader) parameter(f *fields) *Parameter {
 		p.Choices = f.texts("choices")
 		f.check(len(p.Choices) > 0, "choices", "is required")
 	case Switch:
-		p.Choices, p.Default = []string{"true", "false"}, []string{"false"}
-		if f.flag("default") {
-			p.Default = []string{"true"}
-		}
+		p.Choices = []string{"true", "false"}
+		p.Default = []string{strconv.FormatBool(f.flag("default"))}
 	case Version:
 		readVersion(f, p)
 	case Workspace:
-		p.marker, p.build, p.supplies = f.required("marker"), f.required("build"), f.text("supplies")
+		p.marker = f.required("marker")
+		p.build = f.required("build")
+		p.supplies = f.text("supplies")
 		f.check(safepath.Check(p.marker) == nil, "marker", "must be a path inside the workspace")
 		f.check(safepath.Check(p.build) == nil, "build", "must be a path inside the workspace")
 	case Kept:
@@ -60,7 +61,8 @@ func (l *loader) parameter(f *fields) *Parameter {
 		p.Repeat = f.flag("repeat")
 	}
 	if p.Type != Switch && p.Type != Kept {
-		p.Required, p.Default = f.flag("required"), f.texts("default")
+		p.Required = f.flag("required")
+		p.Default = f.texts("default")
 	}
 	if p.Type != Identity && p.Type != Kept {
 		p.when = f.values("when", l.g)
@@ -77,7 +79,8 @@ func (l *loader) parameter(f *fields) *Parameter {
 }
 
 func readVersion(f *fields, p *Parameter) {
-	p.Package, p.follows = f.required("package"), f.text("follows")
+	p.Package = f.required("package")
+	p.follows = f.text("follows")
 	// It goes on npm's command line, where a flag, a path or a URL would mean something else.
 	scope, name, scoped := strings.Cut(strings.ReplaceAll(p.Package, ".", "-"), "/")
 	f.check(!scoped && isName(scope) || scoped && strings.HasPrefix(scope, "@") && isName(scope[1:]) && isName(name),

@@ -52,9 +52,9 @@ func (b Bound) Mistake(pieces []plan.Piece) error {
 func checkServer(p plan.Piece) error {
 	switch {
 	case p.Site.Among == host.AmongServers:
-		// A server with a withheld part was checked when that was given.
-		server, _, withheld := host.ParseServer(p.Want.Value)
-		if err := server.Check(); err != nil && withheld == nil {
+		// Only a server with a withheld part fails to parse here, and it was checked when that part was given.
+		server, _, parseErr := host.ParseServer(p.Want.Value)
+		if err := server.Check(); err != nil && parseErr == nil {
 			return fmt.Errorf("this server is not valid: %w", err)
 		}
 	case p.Kind == plan.Member && p.Site.File == "" && opencode.MCP.Is(p.In):

@@ -45,8 +45,8 @@ type renderer struct {
 	ctx   context.Context
 }
 
-// beside renders other values, and returns for each of some pieces the one in its place. That has no content if there is none.
-func (r renderer) beside(pieces []plan.Piece, values plan.Values) ([]plan.Piece, error) {
+// counterparts renders other values, and returns for each of some pieces the one in its place. That has no content if there is none.
+func (r renderer) counterparts(pieces []plan.Piece, values plan.Values) ([]plan.Piece, error) {
 	all, err := r.render(values)
 	others, _ := piecesOf(all)
 	placeOf := func(p plan.Piece) string { return fmt.Sprint(p.Host, p.Name, p.Shape, p.Site) }
@@ -84,7 +84,7 @@ func (r renderer) render(values plan.Values) ([]Placed, error) {
 			}
 			on.Unlike = nil
 			if !holds(e.when, values) {
-				all = append(all, retired(r.bound.places(e, on)))
+				all = append(all, retired(r.bound.placeUnrendered(e, on)))
 				continue
 			}
 			for _, other := range hosts {
@@ -92,7 +92,7 @@ func (r renderer) render(values plan.Values) ([]Placed, error) {
 					on.Unlike = append(on.Unlike, other)
 				}
 			}
-			placed, err := r.bound.place(e, on, output{outputs[h][i], true})
+			placed, err := r.bound.place(e, on, output{text: outputs[h][i], rendered: true})
 			if err != nil {
 				return nil, err
 			}

@@ -68,13 +68,27 @@ func (o Outside) published(pkg string) (latest string, all []string, err error) 
 	return o.Published(pkg)
 }
 
+// nearestWith returns the first folder at or above the project that holds a file, or "".
+func (o Outside) nearestWith(file string) string {
+	for dir := o.Project; dir != ""; dir = filepath.Dir(dir) {
+		if _, found := o.Read(filepath.Join(dir, file)); found {
+			return dir
+		}
+		if dir == filepath.Dir(dir) {
+			break
+		}
+	}
+	return ""
+}
+
 // AsksRegistry reports whether the flags need Outside.Published.
 func (g *Generator) AsksRegistry(flags plan.Values) bool {
 	return slices.ContainsFunc(g.Parameters, func(p *Parameter) bool { return p.Type == Version && flags.One(p.Name) == Latest })
 }
 
 func (r *resolver) matters(p *Parameter) bool {
-	return p.hosts == nil || r.outside.Hosts == nil || slices.ContainsFunc(p.hosts, func(name string) bool { return slices.Contains(r.outside.Hosts, name) })
+	isInRun := func(name string) bool { return slices.Contains(r.outside.Hosts, name) }
+	return p.hosts == nil || r.outside.Hosts == nil || slices.ContainsFunc(p.hosts, isInRun)
 }
 
 func (r *resolver) given(name string) bool { return r.flags[name] != nil }
@@ -119,15 +133,13 @@ func (r *resolver) choose(p *Parameter) error {
 
 // findWorkspace looks at the disk, and so is for built-in generators only. Others take the flag as it is.
 func (r *resolver) findWorkspace(p *Parameter) error {
-	if p.Type != Workspace || !p.AppliesWith(r.values) || !r.g.searchesDisk || r.outside.Read == nil {
+	if p.Type != Workspace || !p.AppliesWith(r.values) || !r.g.builtin || r.outside.Read == nil {
 		return nil
 	}
 	read := func(dir, name string) (string, bool) { return r.outside.Read(filepath.Join(dir, name)) }
 	dir := r.values.One(p.Name)
-	for candidate, last := r.outside.Project, ""; dir == "" && candidate != last; candidate, last = filepath.Dir(candidate), candidate {
-		if _, found := read(candidate, p.marker); found {
-			dir = candidate
-		}
+	if dir == "" {
+		dir = r.outside.nearestWith(p.marker)
 	}
 	if dir == "" {
 		return nil
@@ -153,7 +165,8 @@ func (r *resolver) follow(p *Parameter) error {
 	if p.follows == "" || r.given(p.Name) {
 		return nil
 	}
-	own, leader := r.installed.One(p.Name), r.installed.One(p.follows)
+	own := r.installed.One(p.Name)
+	leader := r.installed.One(p.follows)
 	switch {
 	case own == "" || r.given(p.follows) && (leader == "" || leader == own):
 		r.values[p.Name] = r.values[p.follows]

@@ -22,7 +22,10 @@ func LoadAll(dir string, files fs.FS) ([]*Generator, error) {
 	from := newFolder(files)
 	if _, err := from.lstat(manifestName); !errors.Is(err, fs.ErrNotExist) {
 		g, err := loadFrom(dir, from)
-		return []*Generator{g}, err
+		if err != nil {
+			return nil, err
+		}
+		return []*Generator{g}, nil
 	}
 	folders := skillFolders(from)
 	if folders == nil {

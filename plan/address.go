@@ -14,7 +14,7 @@ func (s *Snapshot) Address(p Piece) string {
 		file, _ := p.Layout.NewConfig()
 		parts = slices.Concat([]string{s.location(file)}, p.In, []string{p.Key, p.File})
 	} else {
-		parts = []string{s.location(p.path()), p.Markers.Start}
+		parts = []string{s.location(p.filePath()), p.Markers.Start}
 	}
 	if p.Kind == Element {
 		memory := cmp.Or(p.Memory, p.Hearsay)

@@ -76,7 +76,7 @@ func (s *Snapshot) addInBulk(units []*Unit) error {
 	var all bulks
 	for _, u := range units {
 		for _, p := range u.pieces {
-			if !p.InConfig() || p.Shape != "" || p.quirks().overrides(p.In, "*", "any") || StandIns(p.Want.Value) != nil {
+			if !p.InConfig() || p.Shape != "" || p.holdsRules(p.In) || StandIns(p.Want.Value) != nil {
 				continue
 			}
 			occupants, err := u.find(p)
@@ -86,7 +86,7 @@ func (s *Snapshot) addInBulk(units []*Unit) error {
 			}
 			id := p.Key
 			if p.Kind == Element {
-				id = Memory{}.hash("", p.wantedValue())
+				id = hashValue(p.wantedValue())
 			}
 			all.add(path, p.In, id, u, p)
 		}
@@ -143,7 +143,7 @@ func (s *Snapshot) dropInBulk(units []*Unit, toGo [][]Piece) error {
 			occupants, _ := u.find(p) // the usual way reports errors
 			if len(occupants) == 1 && occupants[0].isOurs() && p.isPristine(occupants[0]) && !p.wasAdopted() {
 				o := occupants[0]
-				all.add(o.path, o.slot, p.Key+Memory{}.hash("", o.node), u, p)
+				all.add(o.path, o.slot, p.Key+hashValue(o.node), u, p)
 			}
 		}
 	}

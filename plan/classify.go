@@ -33,7 +33,7 @@ func (u *Unit) classify(p Piece, suits bool) Finding {
 		return Finding{Name: p.Name, Status: Error, File: err.File, Line: err.Line, Column: err.Column, Reason: err.Cause}
 	}
 	if len(occupants) == 0 {
-		return u.absent(p)
+		return u.notInstalled(p)
 	}
 	ours := effective(occupants)
 	o := *cmp.Or(ours, &occupants[0])
@@ -50,7 +50,7 @@ func (u *Unit) classify(p Piece, suits bool) Finding {
 	case o.better != "":
 		f.Status, f.Reason = NeedsUpdate, "names the file in another home folder"
 	case len(occupants) > 1:
-		f.Status, f.Reason = Conflict, p.describe(o)+" stands more than once: "+list(occupants)
+		f.Status, f.Reason = Conflict, p.describe(o)+" stands more than once: "+positionsOf(occupants)
 	default:
 		f.Status, f.Reason = u.compare(p, o, suits)
 	}
@@ -69,10 +69,10 @@ func (u *Unit) classify(p Piece, suits bool) Finding {
 
 const isACopy = ", and is a copy: make the change in "
 
-// absent tells where a piece that is not there would go.
-func (u *Unit) absent(p Piece) Finding {
+// notInstalled tells where a piece that is not there would go.
+func (u *Unit) notInstalled(p Piece) Finding {
 	if !p.InConfig() {
-		return Finding{Name: p.Name, Status: NotInstalled, File: p.path()}
+		return Finding{Name: p.Name, Status: NotInstalled, File: p.filePath()}
 	}
 	path, refusal := u.target(p)
 	if refusal != nil {
@@ -93,7 +93,7 @@ func (u *Unit) compare(p Piece, o occupant, suits bool) (Status, string) {
 		return NeedsUpdate, "does not suit a config of this shape"
 	case misplaced != "":
 		return NeedsUpdate, misplaced
-	case p.ByKey:
+	case p.ByKey: // whatever it holds will do
 	case p.cannotRun(o):
 		return NeedsUpdate, CannotRun
 	case p.Want == nil:
@@ -113,7 +113,9 @@ const CannotRun = "has CRLF line ends, with which it cannot run; a .gitattribute
 
 // cannotRun holds for a hook's script that a shell reads, or that starts by its first line.
 func (p Piece) cannotRun(o occupant) bool {
-	if p.Kind != WholeFile || p.Site.Role != "hook" && p.Site.Role != "package" || p.Want != nil && strings.Contains(p.Want.Text, "\r\n") {
+	servesHook := p.Site.Role == "hook" || p.Site.Role == "package"
+	wantsCRLF := p.Want != nil && strings.Contains(p.Want.Text, "\r\n")
+	if p.Kind != WholeFile || !servesHook || wantsCRLF {
 		return false
 	}
 	startsByItself := (p.Executable || p.Want == nil && o.file.now.Executable) && strings.HasPrefix(o.file.now.Text, "#!")
@@ -176,7 +178,7 @@ func (p Piece) describe(o occupant) string {
 	return "this " + string(p.Kind)
 }
 
-func list(occupants []occupant) string {
+func positionsOf(occupants []occupant) string {
 	const most = 5
 	var names []string
 	for _, o := range occupants[:min(most, len(occupants))] {

@@ -14,7 +14,7 @@ func (u *Unit) add(p Piece) error {
 	if p.InConfig() {
 		return u.addValue(p, p.wantedValue(), nil)
 	}
-	path := p.path()
+	path := p.filePath()
 	src := u.snapshot.file(path).now.Text
 	switch {
 	case p.Wraps && HoldsLines(src, p.Want.Text):
@@ -52,8 +52,8 @@ func (u *Unit) addValue(p Piece, decoded, moved *jsonc.Node) error {
 		return u.save(p, path, f.doc.Insert(container, p.indexIn(slot, container), value))
 	}
 	// Wrap the value in as much of its slot as the file lacks.
-	for wrapper := p.container(); root.Get(slot...) == nil; wrapper = jsonc.NewObject() {
-		wrapper.Children = []*jsonc.Node{value}
+	for kind := p.containerKind(); root.Get(slot...) == nil; kind = jsonc.Object {
+		wrapper := &jsonc.Node{Kind: kind, Children: []*jsonc.Node{value}}
 		value = wrapper.Named(slot[len(slot)-1])
 		slot = slot[:len(slot)-1]
 	}
@@ -96,7 +96,8 @@ func (u *Unit) update(p Piece, o occupant) error {
 	case !isText(p.Want.Text) || !isText(o.file.now.Text) || p.Executable || p.cannotRun(o):
 		u.write(p, o.path, p.Want.Text)
 	default:
-		u.write(p, o.path, strings.ReplaceAll(strings.ReplaceAll(p.Want.Text, "\r\n", "\n"), "\n", text.EOL(o.file.now.Text, 0)))
+		lines := strings.ReplaceAll(p.Want.Text, "\r\n", "\n")
+		u.write(p, o.path, strings.ReplaceAll(lines, "\n", text.EOL(o.file.now.Text, 0)))
 	}
 	return nil
 }
@@ -171,12 +172,14 @@ func (p Piece) isPristine(o occupant) bool {
 // hold a comment, or hide an earlier key of the same name.
 func (u *Unit) dropValue(p Piece, o occupant) error {
 	configs, _ := u.snapshot.configs(p.Layout) // the occupant was found in them
-	doc, outermost := o.file.doc, o.node
+	doc := o.file.doc
+	outermost := o.node
 	depth := len(o.slot)
 	if p.Group != nil {
-		outermost = p.groupOf(o)
-		if outermost == nil {
-			outermost, depth = o.node, 0
+		if group := p.groupOf(o); group != nil && len(group.Get(p.groupKey()).Children) == 1 && !doc.HasComment(group) {
+			outermost = group
+		} else {
+			depth = 0 // its group stays, and so does all around that
 		}
 	}
 	for ; depth > 0 && !p.quirks().keepsEmpty(p, o, configs); depth-- {
@@ -198,16 +201,6 @@ func (u *Unit) dropValue(p Piece, o occupant) error {
 // isBlank reports whether a config is the one that petgen starts from, but for its line ends and a trailing comma.
 func isBlank(config, blank string) bool {
 	return len(config) <= 2*len(blank) && strings.NewReplacer(",\r\n}", "\n}", ",\n}", "\n}", "\r\n", "\n").Replace(config) == blank
-}
-
-// groupOf returns the group that holds an occupant and nothing else, or nil.
-func (p Piece) groupOf(o occupant) *jsonc.Node {
-	for _, group := range o.file.doc.Tree().Get(o.slot...).Children {
-		if holder := group.Get(p.groupKey()); holder != nil && slices.Equal(holder.Children, []*jsonc.Node{o.node}) && !o.file.doc.HasComment(group) {
-			return group
-		}
-	}
-	return nil
 }
 
 // save stores a config's text after an edit, or passes on that edit's error.

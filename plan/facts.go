@@ -112,7 +112,8 @@ func (p Piece) judgeBlock(o *occupant) {
 	f, memories := p.factsOf(*o)
 	f.claims = strings.HasPrefix(p.Markers.Start, OwnMarker)
 	f.wanted = p.Want != nil && block.SameBody(o.block.Body, p.Want.Text)
-	f.matches = remembersText(memories, o.block.Body) || slices.ContainsFunc(memories, func(m *Memory) bool { return m.Unspaced == hashUnspaced(o.block.Body) })
+	f.matches = remembersText(memories, o.block.Body) ||
+		slices.ContainsFunc(memories, func(m *Memory) bool { return m.Unspaced == hashUnspaced(o.block.Body) })
 	// With nothing to compare it with, no edit can be seen.
 	f.guarded = f.guarded && (p.Want != nil || slices.ContainsFunc(memories, func(m *Memory) bool { return m.Hashes[""] != "" }))
 	o.standing = verdict(f)
@@ -148,10 +149,11 @@ func remembersText(memories []*Memory, content string) bool {
 func (p Piece) stamped(origin stamp.Stamp) Values {
 	valid := Values{}
 	for name, values := range origin.Parameters {
+		isInvalid := func(value string) bool { return p.IsValid != nil && !p.IsValid(name, value) }
 		switch {
 		case len(values) == 0:
 			valid[name] = []string{WithheldValue}
-		case !slices.ContainsFunc(values, func(value string) bool { return p.IsValid != nil && !p.IsValid(name, value) }):
+		case !slices.ContainsFunc(values, isInvalid):
 			valid[name] = values
 		}
 	}

@@ -96,7 +96,7 @@ func (u *Unit) findAnew(p Piece) (occupants []occupant, err *text.Error) {
 func (p Piece) findValues(configs []config) ([]occupant, *text.Error) {
 	var occupants []occupant
 	for _, c := range configs {
-		if obstacle, cause := c.doc.Tree().Obstacle(p.In, p.container().Kind); obstacle != nil {
+		if obstacle, cause := c.doc.Tree().Obstacle(p.In, p.containerKind()); obstacle != nil {
 			return nil, text.InFile(c.path, c.doc.ErrorAt(obstacle, cause))
 		}
 		occupants = append(occupants, p.findIn(c)...)
@@ -142,7 +142,7 @@ func (p Piece) containers(c config) iter.Seq2[[]string, *jsonc.Node] {
 // holdersIn returns the container itself or, for a piece with a Group, the array in each of its items.
 func (p Piece) holdersIn(container *jsonc.Node) []*jsonc.Node {
 	switch {
-	case !container.Is(p.container().Kind):
+	case !container.Is(p.containerKind()):
 		return nil
 	case p.Group == nil:
 		return []*jsonc.Node{container}
@@ -155,8 +155,6 @@ func (p Piece) holdersIn(container *jsonc.Node) []*jsonc.Node {
 	}
 	return holders
 }
-
-func (p Piece) groupKey() string { return p.Group.Children[len(p.Group.Children)-1].Key }
 
 // neighbours yields all that is in the piece's containers, judged as if it stood in the piece's place.
 func (p Piece) neighbours(configs []config) iter.Seq[occupant] {
@@ -176,7 +174,7 @@ func (p Piece) neighbours(configs []config) iter.Seq[occupant] {
 }
 
 func (u *Unit) findBlocks(p Piece) ([]occupant, *text.Error) {
-	path := p.path()
+	path := p.filePath()
 	f := u.snapshot.file(path)
 	if f.now.Err != nil {
 		return nil, text.InFile(path, f.now.Err)

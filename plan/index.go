@@ -42,13 +42,13 @@ func (f *file) membersCalled(object *jsonc.Node, key string) []*jsonc.Node {
 func (f *file) membersLike(object *jsonc.Node, p Piece) []*jsonc.Node {
 	return f.index(object, "value on "+p.Host, func(add func(string, *jsonc.Node)) {
 		for _, member := range object.Children {
-			add(Memory{}.hash("", p.Form.Decode(member)), member)
+			add(hashValue(p.Form.Decode(member)), member)
 		}
-	})[Memory{}.hash("", withoutVerbatim(p.Want.Value))]
+	})[hashValue(withoutVerbatim(p.Want.Value))]
 }
 
-// telling returns a member that an element must have, with one of some hashes, to be the piece's. key is "" if there is none.
-func (p Piece) telling() (key string, hashes []string) {
+// tellingMember returns a member that an element must have, with one of some hashes, to be the piece's. key is "" if there is none.
+func (p Piece) tellingMember() (key string, hashes []string) {
 	if p.Kind != Element || !p.JudgedByMemory() || p.Site.Among == "" || p.Secrets != nil || p.remembersSecrets() {
 		return "", nil
 	}
@@ -65,7 +65,7 @@ func (p Piece) telling() (key string, hashes []string) {
 		for _, m := range memories {
 			hashes = append(hashes, m.Hashes[pointer])
 		}
-		if isPlain && !slices.Contains(hashes, "") && !slices.Contains(hashes, Memory{}.hash("", jsonc.NewObject())) {
+		if isPlain && !slices.Contains(hashes, "") && !slices.Contains(hashes, hashValue(jsonc.NewObject())) {
 			slices.Sort(hashes)
 			return pointer[1:], slices.Compact(hashes)
 		}
@@ -81,9 +81,10 @@ func (p Piece) candidatesIn(c config, container *jsonc.Node) []*jsonc.Node {
 		}
 		return c.membersCalled(container, p.Key)
 	}
-	member, hashes := "", []string(nil)
+	var member string
+	var hashes []string
 	if container != nil && len(container.Children) > fewValues {
-		member, hashes = p.telling()
+		member, hashes = p.tellingMember()
 	}
 	if member == "" {
 		return p.elementsIn(container)
@@ -91,7 +92,7 @@ func (p Piece) candidatesIn(c config, container *jsonc.Node) []*jsonc.Node {
 	index := c.index(container, member+" on "+p.Host, func(add func(string, *jsonc.Node)) {
 		for _, n := range p.elementsIn(container) {
 			if n.Get(member) != nil {
-				add(Memory{}.hash("", n.Get(member)), n)
+				add(hashValue(n.Get(member)), n)
 			}
 		}
 	})

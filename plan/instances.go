@@ -72,7 +72,8 @@ func nameIn(form, found string) []string {
 func nameInPath(form, found string) []string {
 	found = strings.ReplaceAll(found, `\`, "/")
 	for strings.Contains(path.Dir(form), Instance) {
-		form, found = path.Dir(form), path.Dir(found)
+		form = path.Dir(form)
+		found = path.Dir(found)
 	}
 	return nameIn(path.Base(form), path.Base(found))
 }

@@ -1,14 +1,10 @@
 package plan
 
 import (
-	"fmt"
 	"maps"
 	"slices"
-	"strconv"
 	"strings"
-	"unicode/utf8"
 
-	"petgen/internal/text"
 	"petgen/plan/jsonc"
 )
 
@@ -85,64 +81,6 @@ func (m Memory) eachMember(pointer string, n *jsonc.Node, visit func(pointer str
 	}
 }
 
-// hash takes a value as data, so that no formatter changes it.
-func (m Memory) hash(pointer string, n *jsonc.Node) string {
-	var canonical strings.Builder
-	m.writeCanonical(&canonical, pointer, n)
-	return digest(canonical.String())
-}
-
-func (m Memory) writeCanonical(w *strings.Builder, pointer string, n *jsonc.Node) {
-	if slices.Contains(m.Secrets, pointer) {
-		w.WriteString("secret")
-		return
-	}
-	content := n.Text
-	if n.Kind == jsonc.Scalar && strings.ContainsAny(content, ".eE") {
-		if number, err := strconv.ParseFloat(content, 64); err == nil {
-			content = strconv.FormatFloat(number, 'f', -1, 64) // formatters respell 1.50 and 1E3
-		}
-	}
-	fmt.Fprintf(w, "%d%s(", n.Kind, strconv.QuoteToASCII(content))
-	children := slices.Clone(n.Children)
-	slices.SortStableFunc(children, func(a, b *jsonc.Node) int {
-		if n.Kind != jsonc.Object {
-			return 0
-		}
-		return strings.Compare(a.Key, b.Key)
-	})
-	for i, child := range children {
-		key := strconv.Itoa(i)
-		if n.Kind == jsonc.Object {
-			key = child.Key
-			w.WriteString(strconv.QuoteToASCII(key))
-		}
-		m.writeCanonical(w, pointerTo(pointer, key), child)
-	}
-	w.WriteString(")")
-}
-
-// isText tells a file whose line ends a checkout may change from one that must stay byte for byte.
-func isText(content string) bool {
-	return utf8.ValidString(content) && !strings.Contains(content, "\x00")
-}
-
-func hashText(content string) string {
-	if isText(content) {
-		content = text.Normalize(content)
-	}
-	return digest(content)
-}
-
-func hashUnspaced(content string) string {
-	return digest(strings.Join(strings.FieldsFunc(content, func(r rune) bool { return r == '\n' }), "\n"))
-}
-
-func digest(content string) string {
-	const digits = 32
-	return text.SHA256(content)[:digits]
-}
-
 // split returns what the user added to a value of ours, or nil for nothing. intact is false if they changed or removed a member of ours.
 func (m Memory) split(n *jsonc.Node) (theirs *jsonc.Node, intact bool) {
 	unseen := maps.Clone(m.Hashes)
@@ -193,8 +131,4 @@ func overlay(pointer string, want, theirs *jsonc.Node) (combined *jsonc.Node, fi
 		}
 	}
 	return combined, fits
-}
-
-func sameFile(a, b string) bool {
-	return a == b || isText(a) && isText(b) && text.Normalize(a) == text.Normalize(b)
 }

@@ -102,14 +102,15 @@ func (u *Unit) noteUnrecognised() {
 // noteLeftBehind tells of what stops working now that a piece is gone.
 func (u *Unit) noteLeftBehind(p Piece) {
 	if o := u.inEffect(p); o != nil {
-		u.notes = append(u.notes, fmt.Sprintf("%s: %s stays, since no lock says that petgen wrote it; --force removes it", text.Position(o.path, o.line), p.describe(*o)))
+		u.notes = append(u.notes, fmt.Sprintf("%s: %s stays, since no lock says that petgen wrote it; --force removes it",
+			text.Position(o.path, o.line), p.describe(*o)))
 	}
 	if u.has(p) {
 		return
 	}
-	if p.Kind == Element && p.File != "" && u.snapshot.file(p.path()).now.Text != "" {
+	if p.Kind == Element && p.File != "" && u.snapshot.file(p.filePath()).now.Text != "" {
 		u.notes = append(u.notes, fmt.Sprintf("%s stays, since it holds your own text, but %q no longer lists it; add it there again if %s should read it",
-			p.path(), strings.Join(p.In, "."), p.Layout.Title()))
+			p.filePath(), strings.Join(p.In, "."), p.Layout.Title()))
 	}
 	if _, hasRules := p.Layout.(quirks); !hasRules {
 		return

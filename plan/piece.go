@@ -42,6 +42,16 @@ func (v Values) One(name string) string {
 	return v[name][0]
 }
 
+// mention reports whether some text is part of any value.
+func (v Values) mention(text string) bool {
+	for _, values := range v {
+		if slices.ContainsFunc(values, func(value string) bool { return strings.Contains(value, text) }) {
+			return true
+		}
+	}
+	return false
+}
+
 // Piece is one thing that a unit puts in one file: where it lives, how to know it, and what it should be.
 // Pieces that share a Name are reported as one.
 type Piece struct {
@@ -96,7 +106,7 @@ type Piece struct {
 	Guarded bool
 	// Retired marks a piece that is no longer wanted. An install takes it out if it is ours.
 	Retired bool
-	// Site is the piece's place as a lock has it, and Source the file that its content comes from. A plan uses neither.
+	// Site is the piece's place as a lock has it, and Source the file that its content comes from.
 	Site   Site
 	Source string
 
@@ -139,7 +149,7 @@ func (p Piece) Paths() []string {
 	}
 	switch p.Kind {
 	case Block:
-		return append(paths, p.path())
+		return append(paths, p.filePath())
 	case WholeFile:
 		return append(paths, p.quirks().paths(p.File)...)
 	}
@@ -149,21 +159,21 @@ func (p Piece) Paths() []string {
 // Path returns the file that the piece goes into where none of its files exists yet.
 func (p Piece) Path() string {
 	if !p.InConfig() {
-		return p.path()
+		return p.filePath()
 	}
 	path, _ := p.Layout.NewConfig()
 	return cmp.Or(p.Prefer, path)
 }
 
-// path returns where a new Block or WholeFile goes.
-func (p Piece) path() string { return p.quirks().paths(p.File)[0] }
+// filePath returns where the piece's File goes, under its usual name.
+func (p Piece) filePath() string { return p.quirks().paths(p.File)[0] }
 
-// container returns an empty container of the kind that holds the piece.
-func (p Piece) container() *jsonc.Node {
+// containerKind returns that of the value that holds the piece.
+func (p Piece) containerKind() jsonc.Kind {
 	if p.Kind == Element {
-		return jsonc.NewArray()
+		return jsonc.Array
 	}
-	return jsonc.NewObject()
+	return jsonc.Object
 }
 
 // wantedValue returns Want.Value in the form that patterns see.
@@ -192,23 +202,3 @@ func (p Piece) encode(slot []string, decoded, existing *jsonc.Node) *jsonc.Node 
 
 // Spelled returns Want.Value as the host would have it in a new config.
 func (p Piece) Spelled() *jsonc.Node { return p.encode(p.In, p.wantedValue(), nil) }
-
-// mention reports whether some text is part of any value.
-func (v Values) mention(text string) bool {
-	for _, values := range v {
-		if slices.ContainsFunc(values, func(value string) bool { return strings.Contains(value, text) }) {
-			return true
-		}
-	}
-	return false
-}
-
-// Grouped returns a value in a new Group of its own, if the piece has one.
-func (p Piece) Grouped(value *jsonc.Node) *jsonc.Node {
-	if p.Group == nil {
-		return value
-	}
-	group := p.Group.Named("")
-	group.Get(p.groupKey()).Children = []*jsonc.Node{value}
-	return group
-}

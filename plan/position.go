@@ -50,25 +50,14 @@ func (u *Unit) misplaced(p Piece, o occupant) string {
 	return p.quirks().misses(o, configs)
 }
 
-// isInItsGroup reports whether the group around an occupant says all that the piece's own would.
-func (p Piece) isInItsGroup(o occupant) bool {
-	for _, group := range o.file.doc.Tree().Get(o.slot...).Children {
-		if holder := group.Get(p.groupKey()); holder != nil && slices.Contains(holder.Children, o.node) {
-			return !slices.ContainsFunc(p.Group.Children, func(member *jsonc.Node) bool {
-				return member.Key != p.groupKey() && !member.Equal(group.Get(member.Key))
-			})
-		}
-	}
-	return true
-}
+// holdsRules reports whether order matters in a slot, which it does where a wildcard would override another key.
+func (p Piece) holdsRules(slot []string) bool { return p.quirks().overrides(slot, "*", "any") }
 
 // indexIn returns where the piece goes in a container: ahead of the first rule that it would override, else last.
 func (p Piece) indexIn(slot []string, container *jsonc.Node) int {
-	rules := p.quirks()
-	holdsRules := rules.overrides(slot, "*", "any")
-	if p.Kind == Member && holdsRules {
+	if p.Kind == Member && p.holdsRules(slot) {
 		for i, other := range container.Children {
-			if rules.overrides(slot, p.Key, other.Key) {
+			if p.quirks().overrides(slot, p.Key, other.Key) {
 				return i
 			}
 		}

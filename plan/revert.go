@@ -19,10 +19,12 @@ func Revert(p Piece, before, left, now string) (reverted string, clean bool, err
 		return "", false, err
 	}
 	path, _ := p.Layout.NewConfig()
+	// As a link, the file stays even if it is left blank.
 	snapshot := NewSnapshot(func(string) File { return File{Exists: true, Text: now, Link: true} })
+	p.Form = nil // the values go back in the host's own spelling
 	clean = true
 	for _, member := range slices.Concat(was.Children, became.Children) {
-		p.Key, p.Form = member.Key, nil
+		p.Key = member.Key
 		old := was.Get(p.Key)
 		if old.Equal(became.Get(p.Key)) {
 			continue

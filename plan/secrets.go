@@ -31,7 +31,7 @@ func (m Memory) hashOfSecrets(value *jsonc.Node) string {
 	eachPart("", value, func(pointer string, n *jsonc.Node) bool {
 		isSecret := slices.Contains(m.Secrets, pointer)
 		if isSecret {
-			parts = append(parts, pointer+Memory{}.hash("", n))
+			parts = append(parts, pointer+hashValue(n))
 		}
 		return !isSecret
 	})

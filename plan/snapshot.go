@@ -22,14 +22,6 @@ type File struct {
 	Fixed      bool // a link brings it in from a place where it cannot be changed
 }
 
-// Change takes one file from the state that was read to a new one.
-type Change struct {
-	Path          string
-	Before, After File
-	Entries       []string // the names of those that changed in it
-	Hosts         []string // for which they did
-}
-
 // Snapshot holds the files of one run, each read and parsed once. Units edit it in memory.
 // After an error from such an edit it must be thrown away.
 type Snapshot struct {
@@ -50,20 +42,13 @@ type file struct {
 	before, now File
 	linked      bool // some path to it is a link
 
-	doc      Document
-	verdicts map[string]error // of each host on the file as it was read, by the host's title
-	indexes  map[indexKey]map[string][]*jsonc.Node
-	edits    []edit
-	byUnit   map[*Unit][]edit
+	doc        Document
+	rejections map[string]error // by each host of the file as it was read, under the host's title
+	indexes    map[indexKey]map[string][]*jsonc.Node
+	edits      []edit
+	byUnit     map[*Unit][]edit
 	// stage is what lastStage returned for that many edits.
 	stage, stagedEdits int
-}
-
-// edit records that a unit changed a file for one of its pieces.
-type edit struct {
-	unit  *Unit
-	piece *Piece
-	rank  int // the file's place in the load order, for a config
 }
 
 // config is a file as a Layout's config, under one path.
@@ -85,7 +70,7 @@ func (s *Snapshot) file(path string) *file {
 	location := cmp.Or(state.Real, path)
 	f := s.byReal[location]
 	if f == nil {
-		f = &file{path: path, before: state, now: state, verdicts: map[string]error{}}
+		f = &file{path: path, before: state, now: state, rejections: map[string]error{}}
 		s.byReal[location] = f
 	}
 	f.linked = f.linked || state.Link
@@ -127,7 +112,7 @@ func (s *Snapshot) configs(layout Layout) ([]config, *text.Error) {
 			err = f.parse(layout, f.now.Text)
 		}
 		if err == nil && f.now.Exists {
-			err = f.verdict(layout)
+			err = f.rejection(layout)
 		}
 		if err != nil {
 			return nil, text.InFile(path, err)
@@ -153,101 +138,14 @@ func (f *file) parse(layout Layout, src string) error {
 	return nil
 }
 
-func (f *file) verdict(layout Layout) error {
-	err, known := f.verdicts[layout.Title()]
+// rejection says why a host would not take the file, or returns nil.
+func (f *file) rejection(layout Layout) error {
+	err, known := f.rejections[layout.Title()]
 	if !known {
 		err = layout.Check(f.doc)
-		f.verdicts[layout.Title()] = err
+		f.rejections[layout.Title()] = err
 	}
 	return err
-}
-
-// TookUserText reports whether the edits so far delete or replace something that petgen could not write again.
-func (s *Snapshot) TookUserText() bool { return s.tookUserText }
-
-// Changes lists what the edits so far have changed, in the order to write it.
-// The files that a config refers to are written before it, and removed after it.
-func (s *Snapshot) Changes() []Change { return s.changes(s.edited, nil) }
-
-// changes describes those of the files that differ, and names the pieces of one unit or, with nil, of all.
-func (s *Snapshot) changes(files []*file, of *Unit) []Change {
-	files = slices.Clone(files)
-	slices.Reverse(files)
-	slices.SortStableFunc(files, func(a, b *file) int {
-		return cmp.Or(cmp.Compare(a.lastStage(), b.lastStage()), cmp.Compare(b.edits[0].rank, a.edits[0].rank))
-	})
-	if !s.installs {
-		slices.Reverse(files)
-	}
-	var changes []Change
-	for _, f := range files {
-		if f.before.Exists == f.now.Exists && f.before.Text == f.now.Text && f.before.Executable == f.now.Executable {
-			continue
-		}
-		change := Change{Path: f.path, Before: f.before, After: f.now}
-		edits := f.edits
-		if of != nil {
-			edits = f.byUnit[of]
-		}
-		named := map[string]bool{}
-		for _, e := range edits {
-			if !named[e.piece.Name] {
-				named[e.piece.Name] = true
-				change.Entries = append(change.Entries, e.piece.Name)
-			}
-			change.Hosts = withItem(change.Hosts, e.piece.Host)
-		}
-		changes = append(changes, change)
-	}
-	return changes
-}
-
-// The stages in which an install writes its files.
-const (
-	textFiles = iota
-	otherConfigs
-	// A unit's first piece decides its installed parameters, so a run that is killed before this stage reads as not yet begun.
-	decidingConfigs
-	retiredTextFiles
-)
-
-// lastStage returns the stage of a file once all edits are made.
-func (f *file) lastStage() int {
-	if f.stagedEdits == len(f.edits) {
-		return f.stage
-	}
-	f.stagedEdits = len(f.edits)
-	f.stage = textFiles
-	for _, e := range f.edits {
-		switch {
-		case e.piece.InConfig() && len(e.unit.pieces) > 0 && e.piece.Name == e.unit.pieces[0].Name:
-			f.stage = decidingConfigs
-			return f.stage
-		case e.piece.InConfig():
-			f.stage = otherConfigs
-		case e.piece.Retired && !f.now.Exists && f.stage == textFiles && e.unit.snapshot.installs:
-			f.stage = retiredTextFiles
-		}
-	}
-	return f.stage
-}
-
-func (f *file) record(e edit) {
-	if f.byUnit == nil {
-		f.byUnit = map[*Unit][]edit{}
-	}
-	if f.byUnit[e.unit] == nil {
-		e.unit.edited = append(e.unit.edited, f)
-	}
-	f.edits = append(f.edits, e)
-	f.byUnit[e.unit] = append(f.byUnit[e.unit], e)
-}
-
-func withItem(set []string, item string) []string {
-	if slices.Contains(set, item) {
-		return set
-	}
-	return append(set, item)
 }
 
 // Found is a member of a config.

@@ -120,10 +120,11 @@ func (u *Unit) Err() error {
 // Present reports whether any of the unit's pieces is there, edited or not.
 func (u *Unit) Present() bool { return slices.ContainsFunc(u.pieces, u.has) }
 
-// Standing returns that of the occupant of a piece's place that is most surely ours. It is Absent too if a file is invalid.
+// Standing returns that of the occupant of a piece's place that is most surely ours. It is zero if there is none,
+// or if a file is invalid.
 func (u *Unit) Standing(p Piece) Standing {
 	occupants, _ := u.find(p)
-	standing := Absent
+	standing := absent
 	for _, o := range occupants {
 		standing = max(standing, o.standing)
 	}
@@ -147,8 +148,8 @@ func (u *Unit) has(p Piece) bool { return u.Standing(p) >= Edited }
 // Changes is the snapshot's Changes, for the files that this unit edited.
 func (u *Unit) Changes() []Change { return u.snapshot.changes(u.edited, u) }
 
-// wanted returns the pieces that suit the shape of the config, and the others.
-func (u *Unit) wanted() (suited, unsuited []Piece) {
+// bySuitability returns the pieces that suit the shape of the config, and the others.
+func (u *Unit) bySuitability() (suited, unsuited []Piece) {
 	for _, p := range u.pieces {
 		if u.suits(p) {
 			suited = append(suited, p)
@@ -160,8 +161,11 @@ func (u *Unit) wanted() (suited, unsuited []Piece) {
 }
 
 func (u *Unit) suits(p Piece) bool {
-	if p.Retired || p.Shape == "" {
-		return !p.Retired
+	if p.Retired {
+		return false
+	}
+	if p.Shape == "" {
+		return true
 	}
 	configs, _ := u.snapshot.configs(p.Layout) // Classify reports errors
 	return p.Shape == p.quirks().shape(configs, func(shape Shape) bool {

@@ -33,9 +33,9 @@ func (p Piece) JudgedByMemory() bool { return p.evidence() == byHash }
 // Standing says whose the thing in a piece's place is. A higher one is more surely ours.
 type Standing int
 
-// The standings.
+// The standings. The zero one is that of an empty place.
 const (
-	Absent  Standing = iota
+	absent  Standing = iota
 	Foreign          // someone else's
 	Edited           // ours until someone changed it
 	Equal            // as we would write it, though nothing says that we did

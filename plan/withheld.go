@@ -94,7 +94,7 @@ func fill(want, have *jsonc.Node) *jsonc.Node {
 
 // Lacks returns a withheld parameter that the unit needs and that the disk does not supply, or "".
 func (u *Unit) Lacks() string {
-	suited, _ := u.wanted()
+	suited, _ := u.bySuitability()
 	for _, p := range suited {
 		if p.Want == nil || p.Want.Value == nil {
 			continue

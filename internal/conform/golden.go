@@ -2,7 +2,6 @@ package conform
 
 import (
 	"context"
-	"crypto/sha256"
 	"errors"
 	"fmt"
 	"maps"
@@ -80,7 +79,7 @@ func Replay(ctx context.Context, golden string, load func(name string) (*generat
 		case !existed && slices.Contains(brief, path.Base(name)):
 			shown = "(created)\n"
 		case !existed && (len(shown) > maxShown || strings.Contains("\n"+shown, "\n-- ")):
-			shown = fmt.Sprintf("(sha256 %x)\n", sha256.Sum256([]byte(after[name])))
+			shown = "(sha256 " + text.SHA256(after[name]) + ")\n"
 		}
 		fresh.Files = append(fresh.Files, txtar.File{Name: "after/" + name, Data: []byte(shown)})
 	}

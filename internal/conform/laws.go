@@ -28,10 +28,10 @@ type Verdict struct {
 	Err     error
 }
 
-// Sample returns a value that a parameter accepts, other than its default and those to avoid, or "".
-func Sample(p *generate.Parameter, avoid ...string) string {
+// sample returns a value that a parameter accepts, other than its default, or "".
+func sample(p *generate.Parameter) string {
 	for _, value := range slices.Concat(p.Choices, []string{"1.0.0", "2.0.0", "3.0.0", "one", "two", "three", "1", "2", "a/b", "#112233"}) {
-		if p.Check(value) == nil && !slices.Contains(p.Default, value) && !slices.Contains(avoid, value) {
+		if p.Check(value) == nil && !slices.Contains(p.Default, value) {
 			return value
 		}
 	}
@@ -48,10 +48,11 @@ func WithRequired(g *generate.Generator, flags plan.Values) (plan.Values, error)
 			continue
 		}
 		if p.Required && p.Type != generate.Workspace && complete[p.Name] == nil {
-			if Sample(p) == "" {
+			value := sample(p)
+			if value == "" {
 				return nil, p.Missing()
 			}
-			complete[p.Name] = []string{Sample(p)}
+			complete[p.Name] = []string{value}
 		}
 		earlier[p.Name] = p.Default
 		if complete[p.Name] != nil {

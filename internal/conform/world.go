@@ -77,7 +77,9 @@ func (w world) textOf(root, name string) (content string, exists bool) {
 
 // difference names the first file in which two worlds differ, or returns "".
 func (f files) difference(other files) string {
-	for _, name := range slices.Sorted(slices.Values(slices.AppendSeq(slices.Collect(maps.Keys(f)), maps.Keys(other)))) {
+	both := maps.Clone(f)
+	maps.Copy(both, other)
+	for _, name := range slices.Sorted(maps.Keys(both)) {
 		content, here := f[name]
 		otherContent, there := other[name]
 		if here != there || content != otherContent {

@@ -126,7 +126,11 @@ func (c Command) start(ctx context.Context, stdin io.Reader) (*child, error) {
 	}
 	defer closeAll(childOut)
 	cmd := exec.Command(c.Argv[0], c.Argv[1:]...)
-	cmd.Dir, cmd.Env, cmd.Stdin, cmd.Stdout, cmd.SysProcAttr = c.Dir, c.Env, stdin, childOut, ownGroup()
+	cmd.Dir = c.Dir
+	cmd.Env = c.Env
+	cmd.Stdin = stdin
+	cmd.Stdout = childOut
+	cmd.SysProcAttr = ownGroup()
 	p := &child{stdout: stdout, exited: make(chan struct{})}
 	if c.Explains {
 		cmd.Stderr = &p.stderr

@@ -4,43 +4,39 @@
 package secret
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
+
+	"petgen/internal/text"
 )
 
-func once(expression string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })
-}
-
 var (
-	reference = once(`\$\{\w+(:-)?\}`)
+	reference = text.LazyRegexp(`\$\{\w+(:-)?\}`)
 	// A default is a literal like any other.
-	withDefault = once(`\$\{\w+:-([^}]*)\}`)
-	number      = once(`^-?\d+(\.\d+)?$`)
-	boolean     = once(`(?i)^(true|false)$`)
-	plainWord   = once(`^[A-Za-z][A-Za-z_-]{0,19}\d{0,2}$`)
-	scheme      = once(`(?i)^(bearer|basic|token)\s*$`)
+	withDefault = text.LazyRegexp(`\$\{\w+:-([^}]*)\}`)
+	number      = text.LazyRegexp(`^-?\d+(\.\d+)?$`)
+	boolean     = text.LazyRegexp(`(?i)^(true|false)$`)
+	plainWord   = text.LazyRegexp(`^[A-Za-z][A-Za-z_-]{0,19}\d{0,2}$`)
+	scheme      = text.LazyRegexp(`(?i)^(bearer|basic|token)\s*$`)
 
-	secretName  = once(`(?i)key|token|secret|password`)
-	doubtedName = once(`(?i)key|token|secret|pass|pwd|auth|credential|cookie|session|signature|private|(^|[_-])(pat|pw|pin)($|[_-])`)
+	secretName  = text.LazyRegexp(`(?i)key|token|secret|password`)
+	doubtedName = text.LazyRegexp(`(?i)key|token|secret|pass|pwd|auth|credential|cookie|session|signature|private|(^|[_-])(pat|pw|pin)($|[_-])`)
 
-	knownToken = once(`(^|[^A-Za-z0-9_-])(sk-|sk_(live|test)_|rk_(live|test)_|gh[pousr]_|github_pat_|glpat-|xox[abeprs]-|xapp-|hf_|npm_|sbp_|` +
+	knownToken = text.LazyRegexp(`(^|[^A-Za-z0-9_-])(sk-|sk_(live|test)_|rk_(live|test)_|gh[pousr]_|github_pat_|glpat-|xox[abeprs]-|xapp-|hf_|npm_|sbp_|` +
 		`pypi-Ag|ntn_|lin_api_|AKIA|AIza|ya29\.|eyJ)[A-Za-z0-9_.-]{6,}`)
-	authorization = once(`(?i)\bbearer\s+\S|authorization\s*:\s*(\w+\s+\S|[^\s]{12,})`)
+	authorization = text.LazyRegexp(`(?i)\bbearer\s+\S|authorization\s*:\s*(\w+\s+\S|[^\s]{12,})`)
 	// Over HTTP a user name alone is often a token. Elsewhere, as for a database, only a password counts.
-	userInURL = once(`(?i)https?://[^/@\s?#]*[^/@\s?#:]:?@|://[^/@\s?#]*:[^/@\s?#]+@`)
+	userInURL = text.LazyRegexp(`(?i)https?://[^/@\s?#]*[^/@\s?#:]:?@|://[^/@\s?#]*:[^/@\s?#]+@`)
 	// A query that is one bare word with a digit in it is a key without a name.
-	bareQuery = once(`://[^\s?]*\?[^\s&=]*\d[^\s&=]*(&|$)`)
+	bareQuery = text.LazyRegexp(`://[^\s?]*\?[^\s&=]*\d[^\s&=]*(&|$)`)
 	// assignment matches NAME=VALUE and NAME: VALUE, in a word, a query or a piece of JSON.
-	assignment = once(`([\w.-]+)["']?\s*(=|:\s|["']:)\s*["']?([^\s&"',;]*)`)
-	flag       = once(`^--?[\w.-]+$`)
+	assignment = text.LazyRegexp(`([\w.-]+)["']?\s*(=|:\s|["']:)\s*["']?([^\s&"',;]*)`)
+	flag       = text.LazyRegexp(`^--?[\w.-]+$`)
 )
 
 // literal returns what a text holds beside its references.
-func literal(text string) string {
-	return withDefault().ReplaceAllString(reference().ReplaceAllString(text, ""), "$1")
+func literal(value string) string {
+	return withDefault().ReplaceAllString(reference().ReplaceAllString(value, ""), "$1")
 }
 
 // InVariable reports whether the value of a variable or a header may be a secret.
@@ -57,8 +53,8 @@ func InVariable(name, value string) bool {
 }
 
 // InText reports whether an argument or a URL holds something with the shape of a secret, or under the name of one.
-func InText(text string) bool {
-	rest := literal(text)
+func InText(value string) bool {
+	rest := literal(value)
 	if knownToken().MatchString(rest) || authorization().MatchString(rest) || userInURL().MatchString(rest) || bareQuery().MatchString(rest) {
 		return true
 	}

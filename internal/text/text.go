@@ -4,12 +4,8 @@ package text
 import (
 	"crypto/sha256"
 	"encoding/hex"
-	"fmt"
 	"iter"
-	"regexp"
 	"strings"
-	"sync"
-	"unicode/utf8"
 )
 
 // BOM is the byte order mark that some editors put before UTF-8.
@@ -20,53 +16,6 @@ const MaxDepth = 200
 
 // TooDeep is the cause of an error past MaxDepth.
 const TooDeep = "nested deeper than the limit of 200 levels; flatten it"
-
-// Error is a fault at a place in a file. Parts of the place that are unknown are zero.
-type Error struct {
-	File         string
-	Line, Column int
-	Cause        string
-
-	wrapped error
-}
-
-// Unwrap returns the error that InFile placed, if any.
-func (e *Error) Unwrap() error { return e.wrapped }
-
-// Position returns file:line:column, with as many of the numbers as are known.
-func Position(file string, numbers ...int) string {
-	for _, n := range numbers {
-		if n > 0 {
-			file += fmt.Sprintf(":%d", n)
-		}
-	}
-	return file
-}
-
-func (e *Error) Error() string {
-	place := Position(e.File, e.Line, e.Column)
-	if place == "" || strings.HasPrefix(e.Cause, place+" ") { // the cause names the file itself
-		return e.Cause
-	}
-	return strings.TrimPrefix(place, ":") + ": " + e.Cause
-}
-
-// ErrorAt places cause at a byte offset of src. Columns count characters.
-func ErrorAt(src string, offset int, cause string) *Error {
-	before := Normalize(src[:offset])
-	column := utf8.RuneCountInString(before[strings.LastIndexByte(before, '\n')+1:])
-	return &Error{Line: strings.Count(before, "\n") + 1, Column: column + 1, Cause: cause}
-}
-
-// InFile returns err as an Error in the named file, keeping any position that it has.
-func InFile(file string, err error) *Error {
-	placed := Error{Cause: err.Error(), wrapped: err}
-	if e, ok := err.(*Error); ok { //nolint:errorlint // Unwrapping would drop the wrapper's words.
-		placed = *e
-	}
-	placed.File = file
-	return &placed
-}
 
 // CheckEncoding refuses the wide encodings, which cannot be edited as bytes.
 func CheckEncoding(src string) error {
@@ -142,29 +91,6 @@ func ConflictLine(src string) int {
 	return 0
 }
 
-// Some lists the first few of some names, each once, and counts the others.
-func Some(names []string) string {
-	const most = 5
-	var distinct []string
-	seen := map[string]bool{}
-	for _, name := range names {
-		if !seen[name] {
-			seen[name] = true
-			distinct = append(distinct, name)
-		}
-	}
-	if len(distinct) > most+1 {
-		return fmt.Sprintf("%s and %d more", strings.Join(distinct[:most], ", "), len(distinct)-most)
-	}
-	return strings.Join(distinct, ", ")
-}
-
-// ShortCommit returns as much of a commit as a person needs.
-func ShortCommit(commit string) string {
-	const digits = 12
-	return commit[:min(digits, len(commit))]
-}
-
 // SHA256 returns a text's hash in hexadecimal. It does not copy the text, which may be large.
 func SHA256(content string) string {
 	sum := sha256.New()
@@ -175,20 +101,4 @@ func SHA256(content string) string {
 		content = content[n:]
 	}
 	return hex.EncodeToString(sum.Sum(nil))
-}
-
-var compiled sync.Map
-
-// Regexp compiles an expression of petgen's own at its first use, so that a run pays only for those that it needs.
-func Regexp(expression string) *regexp.Regexp {
-	known, isKnown := compiled.Load(expression)
-	if !isKnown {
-		known, _ = compiled.LoadOrStore(expression, regexp.MustCompile(expression))
-	}
-	return known.(*regexp.Regexp)
-}
-
-// LazyRegexp is Regexp for an expression that has a name.
-func LazyRegexp(expression string) func() *regexp.Regexp {
-	return func() *regexp.Regexp { return Regexp(expression) }
 }

@@ -42,7 +42,8 @@ func (d *Doc) AppendAll(container *Node, children []*Node) error {
 // insertLast puts children after everything in the container, comments included,
 // and gives it a trailing comma only if the last child had one. Remove relies on both.
 func (d *Doc) insertLast(container *Node, children ...*Node) []splice {
-	s, closing := d.style(), container.end-1
+	s := d.style()
+	closing := container.end - 1
 	printed := func(gap, newline string) string {
 		texts := make([]string, len(children))
 		for i, child := range children {
@@ -51,11 +52,14 @@ func (d *Doc) insertLast(container *Node, children ...*Node) []splice {
 		return strings.Join(texts, ",")
 	}
 	at := d.skipBack(closing, whitespace)
-	tail, ownLine, trailing := container.start+1, false, false
+	tail := container.start + 1
+	var ownLine, trailing bool
 	var last *Node
 	if len(container.Children) > 0 {
 		last = container.Children[len(container.Children)-1]
-		tail, ownLine, trailing = last.end, d.startsLine(last.head), d.commaAfter(last) >= 0
+		tail = last.end
+		ownLine = d.startsLine(last.head)
+		trailing = d.commaAfter(last) >= 0
 	}
 	needsComma := last != nil && !trailing
 	if !ownLine && d.firstBreak(tail, closing) < 0 {
@@ -80,7 +84,9 @@ func (d *Doc) insertLast(container *Node, children ...*Node) []splice {
 
 // insertOnly fills a container that holds nothing but whitespace.
 func (d *Doc) insertOnly(container, child *Node) []splice {
-	s, inside, closing := d.style(), container.start+1, container.end-1
+	s := d.style()
+	inside := container.start + 1
+	closing := container.end - 1
 	isRoot := container == d.Root
 	switch {
 	case !isRoot && d.firstBreak(inside, closing) >= 0:
@@ -99,7 +105,9 @@ func (d *Doc) insertOnly(container, child *Node) []splice {
 
 // insertBefore puts child ahead of the child at index, and ahead of the comments above that one.
 func (d *Doc) insertBefore(container *Node, index int, child *Node) []splice {
-	s, next, gap := d.style(), container.Children[index], container.start
+	s := d.style()
+	next := container.Children[index]
+	gap := container.start
 	if index > 0 {
 		gap = d.commaAfter(container.Children[index-1])
 	}

@@ -1,6 +1,6 @@
 package jsonc
 
-// These names are from when OpenCode was the only host, and keep its dialect. Other callers name a Dialect.
+// These names take no Dialect, and use OpenCode's.
 
 var openCode = Dialect{Openers: []string{"{env:", "{file:"}}
 

@@ -42,7 +42,8 @@ func (d *Doc) RemoveAll(container *Node, children []*Node) error {
 
 func (d *Doc) removal(siblings []*Node, index int) []splice {
 	n := siblings[index]
-	end, comma := n.end, d.commaAfter(n)
+	end := n.end
+	comma := d.commaAfter(n)
 	var splices []splice
 	switch {
 	case comma == d.skip(end, blanks):
@@ -62,7 +63,9 @@ func (d *Doc) cut(n *Node, end int) splice {
 		return splice{span{n.head, end}, d.salvage(n.head, n.end, d.endsLine(end))}
 	}
 	container := n.parent
-	before, after, closing := d.skipBack(n.head, blanks), d.skip(end, blanks), container.end-1
+	before := d.skipBack(n.head, blanks)
+	after := d.skip(end, blanks)
+	closing := container.end - 1
 	if !d.startsLine(n.head) {
 		if container.Children[0] == n && len(container.Children) > 1 {
 			return deletion(n.head, after)
@@ -84,7 +87,8 @@ func (d *Doc) cut(n *Node, end int) splice {
 // salvage returns the comments in a range, as text that can stand in its place.
 func (d *Doc) salvage(start, end int, atLineEnd bool) string {
 	var kept strings.Builder
-	comments, newline := d.commentsIn(start, end), d.newlineAt(start)
+	comments := d.commentsIn(start, end)
+	newline := d.newlineAt(start)
 	for i, c := range comments {
 		kept.WriteString(d.src[c.start:c.end])
 		switch {

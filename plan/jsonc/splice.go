@@ -45,7 +45,10 @@ func (d *Doc) apply(splices []splice) error {
 	if err != nil || len(comments) != len(d.comments) || !d.Root.adopt(fresh) {
 		return errors.New("the edit would change more than was meant; this is a bug in petgen")
 	}
-	d.src, d.masked, d.comments, d.lineStarts = src, masked, comments, nil
+	d.src = src
+	d.masked = masked
+	d.comments = comments
+	d.lineStarts = nil
 	return nil
 }
 

@@ -43,16 +43,16 @@ func (d *Doc) updateMembers(n, want *Node) error {
 		}
 		previous = n.Children[index]
 	}
-	return d.removeAll(slices.DeleteFunc(slices.Clone(n.Children), func(member *Node) bool { return wanted[member.Key] != nil }))
+	return d.removeEach(slices.DeleteFunc(slices.Clone(n.Children), func(member *Node) bool { return wanted[member.Key] != nil }))
 }
 
 // updateElements leaves alone what the arrays share at either end, so that comments stay beside their values.
 func (d *Doc) updateElements(n *Node, want []*Node) error {
-	have, index := slices.Clone(n.Children), 0
+	have := slices.Clone(n.Children)
 	for len(have) > 0 && len(want) > 0 && have[len(have)-1].Equal(want[len(want)-1]) {
 		have, want = have[:len(have)-1], want[:len(want)-1]
 	}
-	for ; index < len(want); index++ {
+	for index := range want {
 		var err error
 		if index < len(have) {
 			err = d.Update(have[index], want[index])
@@ -63,10 +63,11 @@ func (d *Doc) updateElements(n *Node, want []*Node) error {
 			return err
 		}
 	}
-	return d.removeAll(have[min(index, len(have)):])
+	return d.removeEach(have[min(len(want), len(have)):])
 }
 
-func (d *Doc) removeAll(nodes []*Node) error {
+// removeEach takes one edit for each node, so that each leaves the text as Remove would.
+func (d *Doc) removeEach(nodes []*Node) error {
 	for _, n := range nodes {
 		if err := d.Remove(n); err != nil {
 			return err

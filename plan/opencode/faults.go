@@ -70,9 +70,6 @@ func (v Version) Faults(root *jsonc.Node) []Fault {
 	return faults
 }
 
-// modes is the oldest place for agents, which both versions still read.
-var modes = Slot{"mode"}
-
 func isV1Plugin(n *jsonc.Node) bool {
 	return n.Is(jsonc.String) || n.Is(jsonc.Array) && len(n.Children) == 2 && n.Children[0].Is(jsonc.String) && n.Children[1].Is(jsonc.Object)
 }

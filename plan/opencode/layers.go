@@ -32,11 +32,15 @@ func (e Env) Layers(version Version, ancestors []string, inRepo int) []Layer {
 			layers = append(layers, layer)
 		}
 	}
-	folder := func(dir string, more ...string) {
-		for _, name := range []string{jsonName, jsoncName} {
-			if dir != "" {
-				add(Layer{Path: e.Platform.Join(append(append([]string{dir}, more...), name)...)})
-			}
+	folder := func(dir string) {
+		if dir != "" {
+			add(Layer{Path: e.Platform.Join(dir, jsonName)})
+			add(Layer{Path: e.Platform.Join(dir, jsoncName)})
+		}
+	}
+	dotFolder := func(dir string) {
+		if dir != "" {
+			folder(e.Platform.Join(dir, Dir))
 		}
 	}
 
@@ -63,12 +67,12 @@ func (e Env) Layers(version Version, ancestors []string, inRepo int) []Layer {
 	}
 	if version == V1 {
 		for _, dir := range append(slices.Clone(ancestors), e.Home) {
-			folder(dir, Dir)
+			dotFolder(dir)
 		}
 		folder(e.ConfigDir)
 	} else {
 		for _, dir := range downwards {
-			folder(dir, Dir)
+			dotFolder(dir)
 		}
 	}
 

@@ -4,11 +4,11 @@ import (
 	"fmt"
 	"maps"
 	"math"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
+	"petgen/internal/text"
 	"petgen/plan/jsonc"
 )
 
@@ -64,7 +64,7 @@ func oneOf(words ...string) schema {
 
 // matching compiles its pattern on use, so that commands that check nothing do not pay for it.
 func matching(be, pattern string) schema {
-	return must(be, func(n *jsonc.Node) bool { return n.Is(jsonc.String) && regexp.MustCompile(pattern).MatchString(n.Text) })
+	return must(be, func(n *jsonc.Node) bool { return n.Is(jsonc.String) && text.Regexp(pattern).MatchString(n.Text) })
 }
 
 func arrayOf(item schema) schema {

@@ -18,8 +18,9 @@ var MCP = Slot{"mcp"}
 var (
 	plugin       = Slot{"plugin"}
 	instructions = Slot{"instructions"}
+	agent        = Slot{"agent"}
+	modes        = Slot{"mode"} // the oldest place for agents, which both versions still read
 
-	agent     = Slot{"agent"}
 	v2MCP     = Slot{"mcp", "servers"}
 	v2Plugins = Slot{"plugins"}
 	v2Agents  = Slot{"agents"}
@@ -70,7 +71,8 @@ func (s Slot) Decode(n *jsonc.Node) *jsonc.Node {
 	if !s.holdsPlugins() {
 		return n
 	}
-	spec, options := n, (*jsonc.Node)(nil)
+	spec := n
+	var options *jsonc.Node
 	switch {
 	case n.Kind == jsonc.Object:
 		spec, options = n.Get("package"), n.Get("options")

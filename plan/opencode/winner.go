@@ -99,9 +99,11 @@ func (v Version) Merged(claims []Claim, winner int) []Claim {
 // DisabledBy returns the claim, of the Merged, that switches the entry off, or nil.
 func (v Version) DisabledBy(merged []Claim) *Claim {
 	for i, c := range slices.Backward(merged) {
-		if member, off := c.Slot.Switch(v, c.Node); off {
+		member, off := c.Slot.Switch(v, c.Node)
+		if off {
 			return &merged[i]
-		} else if member != nil {
+		}
+		if member != nil {
 			break
 		}
 	}

@@ -3,9 +3,7 @@
 package stamp
 
 import (
-	"crypto/sha256"
 	"encoding/json"
-	"fmt"
 	"path"
 	"slices"
 	"strings"
@@ -114,6 +112,4 @@ func unpadded(src string) string {
 	return frontMatterFence + strings.Join(lines, "\n") + "\n" + frontMatterFence + body
 }
 
-func digest(facts, body string) string {
-	return fmt.Sprintf("%x", sha256.Sum256([]byte(facts+"\n"+body)))
-}
+func digest(facts, body string) string { return text.SHA256(facts + "\n" + body) }

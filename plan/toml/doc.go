@@ -122,6 +122,7 @@ func (d *Doc) locate(n *jsonc.Node) (*item, error) {
 	return nil, text.ErrorAt(d.src, 0, "the value to edit is not in the file as it is now")
 }
 
+// fewSearches is how many are made before the indexes are built.
 const fewSearches = 32
 
 func (d *Doc) buildIndexes() {

@@ -24,24 +24,32 @@ func (d *Doc) AppendAll(container *jsonc.Node, children []*jsonc.Node) error {
 		return err
 	}
 	keys := table.keysFrom(nil)
-	isSection := func(child *jsonc.Node) bool {
-		return child.Kind == jsonc.Object && unwritable(child, int(table.depth)+1) == ""
+	last := lastOr(table.items, table)
+	isNoSection := func(child *jsonc.Node) bool {
+		return child.Kind != jsonc.Object || unwritable(child, int(table.depth)+1) != ""
 	}
-	if table.Kind != jsonc.Object || lastOr(table.items, table).form != headed || slices.ContainsFunc(children, func(child *jsonc.Node) bool { return !isSection(child) }) {
-		for i := 0; i < len(children) && err == nil; i++ {
-			container = d.Tree().Get(keys...)
-			err = d.Insert(container, len(container.Children), children[i])
-		}
-		return err
+	if table.Kind != jsonc.Object || last.form != headed || slices.ContainsFunc(children, isNoSection) {
+		return d.appendEach(keys, children)
 	}
-	models := []*item{lastOr(table.items, table)}
-	p := d.printer(models[0], table)
+	models := []*item{last}
+	p := d.printer(last, table)
 	table.Children = slices.Clone(table.Children)
 	for _, child := range children {
 		p.sections(append(slices.Clone(keys), child.Key), child, models)
 		table.Children = append(table.Children, child.Named(child.Key))
 	}
 	return d.apply(table, []splice{d.putSections(d.belowTable(table), p)})
+}
+
+// appendEach looks the container up for each child, since an edit replaces its node.
+func (d *Doc) appendEach(keys []string, children []*jsonc.Node) error {
+	for _, child := range children {
+		container := d.Tree().Get(keys...)
+		if err := d.Insert(container, len(container.Children), child); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func (d *Doc) insert(container *item, index int, child *jsonc.Node) error {
@@ -164,7 +172,8 @@ func (d *Doc) belowTable(table *item) int {
 	if next == len(d.statements) {
 		return d.aboveBlanks(len(d.src))
 	}
-	line, limit := d.nextLine(d.statements[next-1].end), d.aboveComments(d.statements[next])
+	line := d.nextLine(d.statements[next-1].end)
+	limit := d.aboveComments(d.statements[next])
 	for line < limit && d.isCommentLine(line) {
 		line = d.nextLine(line)
 	}
@@ -198,7 +207,8 @@ func (d *Doc) insertEntry(container *item, index int, child *jsonc.Node) []splic
 	if !d.standsAlone(last) || d.commaAfter(last) >= d.endWithComma(last) {
 		return []splice{put(last.end, p.comma+entry)}
 	}
-	line, at := d.indent(last.head)+entry, d.nextLine(last.end)
+	line := d.indent(last.head) + entry
+	at := d.nextLine(last.end)
 	if d.commaAfter(last) >= 0 {
 		return []splice{d.putLines(at, line+",\n")}
 	}

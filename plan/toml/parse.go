@@ -89,7 +89,7 @@ func build(src string) (d *Doc, values int, err error) {
 
 // syntaxCause puts the parser's complaint in our words, since its own may quote the input.
 func syntaxCause(err error) string {
-	for _, known := range [][2]string{
+	for _, known := range []struct{ word, cause string }{
 		{"escape", `a string has a bad escape; write a backslash as \\, or use 'single quotes'`},
 		{"UTF-8", "the text is not UTF-8"},
 		{"control", "a control character must be escaped"},
@@ -103,8 +103,8 @@ func syntaxCause(err error) string {
 		{"value", "expected a value; text needs quotes"},
 		{"key", "expected a key"},
 	} {
-		if strings.Contains(err.Error(), known[0]) {
-			return notTOML + ": " + known[1]
+		if strings.Contains(err.Error(), known.word) {
+			return notTOML + ": " + known.cause
 		}
 	}
 	return notTOML
@@ -193,7 +193,9 @@ func (b *builder) header(expression *unstable.Node) (*item, error) {
 			return nil, err
 		}
 	}
-	table.form, table.head, table.end = headed, head, b.skipSpaces(endOf(last))+brackets
+	table.form = headed
+	table.head = head
+	table.end = b.skipSpaces(endOf(last)) + brackets
 	return table, nil
 }
 
@@ -236,7 +238,8 @@ func (b *builder) value(parent *item, key string, n *unstable.Node, head, start 
 	for children := n.Children(); children.Next(); {
 		count++
 	}
-	it.items, it.Children = make([]*item, 0, count), make([]*jsonc.Node, 0, count)
+	it.items = make([]*item, 0, count)
+	it.Children = make([]*jsonc.Node, 0, count)
 	next := b.skipGap(start + 1)
 	for children := n.Children(); children.Next(); {
 		var child *item

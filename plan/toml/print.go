@@ -106,9 +106,11 @@ func (p *printer) body(keys []string, table *jsonc.Node, models []*item, isEleme
 		}
 	}
 	for _, member := range subTables {
-		outer, own := p.style, modelsFor(member, models)
+		outer := p.style
+		own := modelsFor(member, models)
 		if model := lastOr(own, nil).find((*item).isHeader); model != nil {
-			p.gap, p.headerIndent = p.doc.gapAbove(model), p.doc.indent(model.head)
+			p.gap = p.doc.gapAbove(model)
+			p.headerIndent = p.doc.indent(model.head)
 			if pair := lastOr(model.entries(), nil); pair != nil {
 				p.pairIndent = p.doc.indent(pair.head)
 			}

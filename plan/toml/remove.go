@@ -91,12 +91,14 @@ func (d *Doc) cutStatements(parts []*item) []splice {
 	emptiesRoot := len(rootPairs) > 0 && len(rootPairs) < len(d.statements) && includes(parts, rootPairs)
 	for len(parts) > 0 {
 		first := parts[0]
-		start, end := d.lineStart(first.head), d.nextLine(first.end)
+		start := d.lineStart(first.head)
+		end := d.nextLine(first.end)
 		for parts = parts[1:]; len(parts) > 0 && d.belowBlanks(end) == d.lineStart(parts[0].head); parts = parts[1:] {
 			end = d.nextLine(parts[0].end)
 		}
 		comments := d.commentLines(start, end, d.indent(first.head))
-		above, below := d.aboveBlanks(start), d.belowBlanks(end)
+		above := d.aboveBlanks(start)
+		below := d.belowBlanks(end)
 		switch {
 		case comments != "", first.form == headed && d.holdsComment(first):
 			// The blank lines now set the comments apart.
@@ -122,7 +124,8 @@ func (d *Doc) cutEntries(owner *item, parts []*item) []splice {
 			splices = append(splices, d.rescue(part))
 		}
 	}
-	entries, gone := owner.entries(), setOf(parts)
+	entries := owner.entries()
+	gone := setOf(parts)
 	kept := len(entries) // how many there are up to the last that stays
 	for kept > 0 && gone[entries[kept-1]] {
 		kept--
@@ -159,7 +162,8 @@ func (d *Doc) shareLine(start int, entries []*item, end int) bool {
 }
 
 func (d *Doc) cutEntry(entry *item) []splice {
-	start, end := entry.head, d.skipSpaces(d.endWithComma(entry))
+	start := entry.head
+	end := d.skipSpaces(d.endWithComma(entry))
 	if d.src[end] == '\r' || d.src[end] == '\n' {
 		start = d.skipSpacesBack(start)
 		if d.startsLine(start) {

@@ -38,7 +38,9 @@ func (d *Doc) apply(at *item, splices []splice) error {
 	}
 	out.WriteString(d.src[done:])
 
-	seed, head, comments := maphash.MakeSeed(), at.head, len(d.comments)
+	seed := maphash.MakeSeed()
+	head := at.head
+	comments := len(d.comments)
 	meant := digest(seed, d.Tree())
 	// Letting go of the old tree first halves the memory that a large file takes.
 	d.root, d.statements = &item{form: headed}, nil

@@ -62,10 +62,11 @@ func (d *Doc) printer(near, wider *item) *printer {
 
 // sample returns it and the first items inside it: enough to show a style, however large the file.
 func (it *item) sample() []*item {
+	const enough = 2000
 	var sample []*item
 	it.find(func(next *item) bool {
 		sample = append(sample, next)
-		return len(sample) == 2000
+		return len(sample) == enough
 	})
 	return sample
 }

@@ -90,7 +90,8 @@ func (d *Doc) replaceScattered(p path, want *jsonc.Node) error {
 	}
 	for {
 		last := p[len(p)-1]
-		p, want = p[:len(p)-1], want.Named(last.key)
+		p = p[:len(p)-1]
+		want = want.Named(last.key)
 		if container := d.at(p); container != nil {
 			return d.insert(container, min(last.index, len(container.items)), want)
 		}

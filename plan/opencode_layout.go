@@ -76,7 +76,7 @@ func (l openCodeLayout) shape(configs []config, has func(Shape) bool) Shape {
 }
 
 func (l openCodeLayout) target(p Piece, configs []config, ours []string) (string, *text.Error) {
-	path, obstacle, reason := l.scope.Target(openCodeConfigs(configs), ours, p.In, p.container().Kind)
+	path, obstacle, reason := l.scope.Target(openCodeConfigs(configs), ours, p.In, p.containerKind())
 	if obstacle != nil {
 		return "", &text.Error{File: path, Line: configs[indexOf(configs, path)].doc.Line(obstacle), Cause: reason}
 	}
