@@ -2,7 +2,6 @@ package cli
 
 import (
 	"errors"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -140,23 +139,4 @@ func shortened(description string) string {
 		return string(letters)
 	}
 	return string(letters[:most-len("...")]) + "..."
-}
-
-// counted returns how many items there are of each kind, as in "2 skills, 1 hook".
-func counted(labels []kind.Label) string {
-	counts := map[string]int{}
-	seen := map[kind.Label]bool{}
-	for _, label := range labels {
-		if !seen[label] {
-			counts[label.Kind]++
-		}
-		seen[label] = true
-	}
-	var parts []string
-	for _, each := range []string{kind.OfInstructions, kind.OfSkill, kind.OfCommand, kind.OfSubagent, kind.OfHook, kind.OfServer} {
-		if counts[each] > 0 {
-			parts = append(parts, fmt.Sprintf("%d %s", counts[each], kind.Noun(each, counts[each])))
-		}
-	}
-	return strings.Join(parts, ", ")
 }

@@ -68,8 +68,11 @@ func skillFolder(file string) string {
 func filesOfMany(units []install.Outcome) map[string]bool {
 	files := map[string]bool{}
 	for _, unit := range units {
-		for i := 0; unit.Many && i < len(unit.Changes); i++ {
-			files[unit.Changes[i].Path] = true
+		if !unit.Many {
+			continue
+		}
+		for _, c := range unit.Changes {
+			files[c.Path] = true
 		}
 	}
 	return files
@@ -131,4 +134,14 @@ func behindLink(root string, opts install.Options) func(plan.Change) string {
 		}
 		return c.Before.Real
 	}
+}
+
+func verb(c plan.Change) string {
+	switch {
+	case !c.Before.Exists:
+		return "created"
+	case !c.After.Exists:
+		return "deleted"
+	}
+	return "edited"
 }

@@ -168,7 +168,7 @@ func (s *session) finish(err error) int {
 func (s *session) argsWithoutSecrets() []string {
 	args := slices.Clone(s.args)
 	for i, arg := range s.args {
-		args[i] = source.Shown(args[i])
+		args[i] = source.Shown(args[i]) // not arg, since the flag before may have hidden this word
 		flag, value, hasValue := strings.Cut(arg, "=")
 		if !hasValue && i+1 < len(args) {
 			value = s.args[i+1]

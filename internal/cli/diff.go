@@ -30,6 +30,9 @@ func diffName(name string) string {
 	return name
 }
 
+// diffColours goes by a line's first character.
+var diffColours = map[byte]colour{'+': green, '-': red, '@': cyan}
+
 // diff keeps every byte for a pipe, and is made safe and coloured for a terminal.
 func (s *stream) diff(changes []plan.Change) {
 	for _, c := range changes {
@@ -38,18 +41,7 @@ func (s *stream) diff(changes []plan.Change) {
 			continue
 		}
 		for line := range strings.Lines(unified(c)) {
-			c := map[byte]colour{'+': green, '-': red, '@': cyan}[line[0]]
-			s.exact(s.paint(c, escape(strings.TrimRight(line, "\r\n"), "\t")) + "\n")
+			s.exact(s.paint(diffColours[line[0]], escape(strings.TrimRight(line, "\r\n"), "\t")) + "\n")
 		}
 	}
-}
-
-func verb(c plan.Change) string {
-	switch {
-	case !c.Before.Exists:
-		return "created"
-	case !c.After.Exists:
-		return "deleted"
-	}
-	return "edited"
 }

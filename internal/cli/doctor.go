@@ -36,10 +36,10 @@ func (s *session) doctor(c *cli.Context, opts install.Options) (view, error) {
 	if err != nil {
 		return nil, err
 	}
-	var v doctorView
 	if ownSwitch(c, "all") {
 		return s.examineAll(c, opts, hosts)
 	}
+	var v doctorView
 	if hosts != nil && !s.generatorNamed && !c.Bool("probe") {
 		v.Report, err = s.examineHosts(c, opts, hosts)
 		s.generator = nil // the default one is not what this is about
@@ -135,8 +135,9 @@ func (s *session) examineUnit(c *cli.Context, opts install.Options, unit install
 	for _, h := range hostsWith(units) {
 		own := slices.Clone(units)
 		if h.Name == host.OpenCode && len(entries) > 0 {
-			exam := doctor.NewExam(s.machine, dir, g, g.Instance(unit.Flags))
-			exam.Install = invocation{options: opts, generatorArg: s.generatorArg, generator: g.Name}.commandFor(generateCommand, exam.Instance)
+			instance := g.Instance(unit.Flags)
+			exam := doctor.NewExam(s.machine, dir, g, instance)
+			exam.Install = invocation{options: opts, generatorArg: s.generatorArg, generator: g.Name}.commandFor(generateCommand, instance)
 			exam.Probe = c.Bool("probe")
 			report.Join(exam.Run(c.Context))
 			for i := range own {

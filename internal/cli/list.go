@@ -68,3 +68,15 @@ func (v listView) print(t terminal) {
 	}
 	t.notes(v.notes)
 }
+
+func builtins() ([]*generate.Generator, error) {
+	var all []*generate.Generator
+	for _, name := range generate.Builtins() {
+		g, err := generate.Builtin(name)
+		if err != nil {
+			return nil, err
+		}
+		all = append(all, g)
+	}
+	return all, nil
+}

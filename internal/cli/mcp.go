@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -19,14 +20,18 @@ func (s *session) addServer(c *cli.Context, opts install.Options) (view, error) 
 		return nil, err
 	}
 	notes, err := withScope(c, &opts, server)
-	if err == nil && c.IsSet("from") {
-		var more []string
-		server, more, err = s.installer.CopyServer(c.Context, opts, c.String("from"), server.Name)
+	if err != nil {
+		return nil, err
+	}
+	if c.IsSet("from") {
+		copied, more, err := s.installer.CopyServer(c.Context, opts, c.String("from"), server.Name)
+		if err != nil {
+			return nil, err
+		}
+		server = copied
 		notes = append(notes, more...)
 	}
-	if err == nil {
-		server.Options, err = serverOptions(c)
-	}
+	server.Options, err = serverOptions(c)
 	if err != nil {
 		return nil, err
 	}
@@ -62,9 +67,14 @@ func serverOptions(c *cli.Context) (host.Options, error) {
 func serverOf(c *cli.Context) (*install.Server, error) {
 	server := &install.Server{Name: c.Args().First()}
 	program := c.Args().Tail()
-	ways := slices.DeleteFunc([]bool{len(program) > 0, c.IsSet("url"), c.IsSet("from")}, func(given bool) bool { return !given })
+	ways := 0
+	for _, isGiven := range []bool{len(program) > 0, c.IsSet("url"), c.IsSet("from")} {
+		if isGiven {
+			ways++
+		}
+	}
 	switch {
-	case len(ways) != 1:
+	case ways != 1:
 		return nil, usageError("give the server in just one way: as -- COMMAND ARG..., as a URL, or with --from AGENT")
 	case c.IsSet("from") && (c.IsSet("env") || c.IsSet("header") || c.IsSet("transport")):
 		return nil, usageError("--from copies a server as it is, and so goes with none of --env, --header and --transport")
@@ -115,12 +125,7 @@ func (s *session) listServers(c *cli.Context, opts install.Options) (view, error
 	return serversView{servers, err != nil}, err
 }
 
-func transportOf(server install.Listed) string {
-	if server.Transport == "" {
-		return "unknown"
-	}
-	return string(server.Transport)
-}
+func transportOf(server install.Listed) string { return cmp.Or(string(server.Transport), "unknown") }
 
 func (v serversView) describe(doc *document) {
 	doc.Servers = []serverJSON{}

@@ -86,16 +86,20 @@ func (v outcomeView) pinOf(unit install.Outcome) pinJSON {
 }
 
 func (v outcomeView) print(t terminal) {
-	switch {
-	case v.command == syncCommand || v.command == initCommand:
+	switch v.command {
+	case syncCommand, initCommand:
 		v.printTeam(t)
-		return
-	case v.command == addCommand:
+	case addCommand:
 		v.printAdd(t)
-		return
-	case v.command == updateCommand:
+	case updateCommand:
 		v.printUpdate(t)
-		return
+	default:
+		v.printUnits(t)
+	}
+}
+
+func (v outcomeView) printUnits(t terminal) {
+	switch {
 	case len(v.Units) > 0 || v.err != nil:
 	case v.isAboutAll():
 		t.out.line("Nothing of petgen's is installed%s.", cmp.Or(t.where(v.Root), " here"))
@@ -142,8 +146,8 @@ func (v outcomeView) printUnit(t terminal, unit install.Outcome) {
 		subject = "the servers " + strings.ReplaceAll(namesOf(v.Units), unit.Generator+" ", "")
 	}
 	where := t.where(v.Root)
-	if v.options.Global && v.isAboutServer() {
-		where = " globally"
+	if v.isAboutServer() {
+		where = v.where(t)
 	}
 	isAddingServer := v.command == addServerCommand || v.command == addJSONCommand
 	switch {
@@ -207,12 +211,13 @@ func (asked invocation) remarks(unit install.Outcome) []string {
 }
 
 func findingRows(findings []plan.Finding) [][]string {
+	namesHosts := slices.ContainsFunc(findings, func(f plan.Finding) bool { return f.Host != host.OpenCode })
 	var rows [][]string
 	for _, f := range findings {
 		if f.Status == plan.Error {
 			f.Reason = "" // it follows on stderr, once
 		}
-		if !slices.ContainsFunc(findings, func(other plan.Finding) bool { return other.Host != host.OpenCode }) {
+		if !namesHosts {
 			f.Host = ""
 		}
 		rows = append(rows, []string{f.Host, f.Name, string(f.Status), text.Position(f.File, f.Line, f.Column), f.Reason})

@@ -14,6 +14,27 @@ import (
 
 // This file prints the runs of packages and of a team's own files, which may have hundreds of items.
 
+var kindsInOrder = []string{kind.OfInstructions, kind.OfSkill, kind.OfCommand, kind.OfSubagent, kind.OfHook, kind.OfServer}
+
+// counted returns how many items there are of each kind, as in "2 skills, 1 hook".
+func counted(labels []kind.Label) string {
+	counts := map[string]int{}
+	seen := map[kind.Label]bool{}
+	for _, label := range labels {
+		if !seen[label] {
+			counts[label.Kind]++
+		}
+		seen[label] = true
+	}
+	var parts []string
+	for _, each := range kindsInOrder {
+		if counts[each] > 0 {
+			parts = append(parts, fmt.Sprintf("%d %s", counts[each], kind.Noun(each, counts[each])))
+		}
+	}
+	return strings.Join(parts, ", ")
+}
+
 // itemsOf counts the items of some units that at least one host gets.
 func itemsOf(units ...install.Outcome) string {
 	var labels []kind.Label
@@ -157,7 +178,7 @@ func fewRows(rows [][]string) [][]string {
 // coverageRows counts, for each kind and host, the items that will be carried.
 func coverageRows(unit install.Outcome) [][]string {
 	rows := [][]string{append([]string{""}, unit.Hosts...)}
-	for _, each := range []string{kind.OfInstructions, kind.OfSkill, kind.OfCommand, kind.OfSubagent, kind.OfHook, kind.OfServer} {
+	for _, each := range kindsInOrder {
 		row := []string{kind.Noun(each, 0)}
 		for _, name := range unit.Hosts {
 			counts := map[string]int{}

@@ -52,3 +52,15 @@ func (s *session) idle() {
 
 func (s *session) fetching(source string) { s.busy("Fetching %s", source) }
 func (s *session) writing(files int)      { s.busy("Writing %d files", files) }
+
+// progress rewrites one line of the terminal, and clears it at the end.
+func (t terminal) progress(done, total int) {
+	if !t.log.terminal {
+		return
+	}
+	line := fmt.Sprintf("%d of %d folders", done, total)
+	if done == total {
+		line = strings.Repeat(" ", len(line))
+	}
+	t.log.exact(line + "\r")
+}

@@ -2,7 +2,6 @@ package cli
 
 import (
 	"cmp"
-	"fmt"
 	"path"
 	"path/filepath"
 	"slices"
@@ -10,18 +9,6 @@ import (
 
 	"petgen/generate/install"
 )
-
-// progress rewrites one line of the terminal, and clears it at the end.
-func (t terminal) progress(done, total int) {
-	if !t.log.terminal {
-		return
-	}
-	line := fmt.Sprintf("%d of %d folders", done, total)
-	if done == total {
-		line = strings.Repeat(" ", len(line))
-	}
-	t.log.exact(line + "\r")
-}
 
 // projectsView is a recursive run, as one table.
 type projectsView struct {

@@ -114,7 +114,7 @@ func (s *session) sync(c *cli.Context, opts install.Options) (view, error) {
 
 func (s *session) init(c *cli.Context, opts install.Options) (view, error) {
 	if c.IsSet("from") {
-		opts.From = cmp.Or(c.String("from"), " ")
+		opts.From = cmp.Or(c.String("from"), " ") // so that an empty one is refused, and not taken for none
 	}
 	result, err := s.installer.Init(c.Context, opts, hostsOf(c)...)
 	return s.outcome(c, opts, result, err)

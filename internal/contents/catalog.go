@@ -96,12 +96,12 @@ func (o *Offer) locate(base string) error {
 	if remote.Folder == "." {
 		remote.Folder = ""
 	}
-	switch sort := textOf(source.Get("source")); sort {
+	switch typeName := textOf(source.Get("source")); typeName {
 	case "github":
 		remote.Address = textOf(source.Get("repo"))
 	case "url", "git-subdir":
 	default:
-		return o.entry.errorAt(cmp.Or(source, o.entry.Node), fmt.Sprintf("petgen takes a plugin from a folder or a git repository, and this source is %q", sort))
+		return o.entry.errorAt(cmp.Or(source, o.entry.Node), fmt.Sprintf("petgen takes a plugin from a folder or a git repository, and this source is %q", typeName))
 	}
 	o.Remote = remote
 	return nil
@@ -132,7 +132,8 @@ func readPackage(t *Tree, root string, entry *manifest, isAtMarketRoot bool) (*P
 		return nil, err
 	}
 	if own != nil || entry != nil {
-		p := &Package{tree: t, root: root, hasManifest: true}
+		p := newPackage(t, root)
+		p.hasManifest = true
 		if err := p.readPlugin(own, entry, isAtMarketRoot); err != nil || len(p.Entries) > 0 {
 			return p, err
 		}
@@ -140,12 +141,14 @@ func readPackage(t *Tree, root string, entry *manifest, isAtMarketRoot bool) (*P
 			return p, nil // whatever else lies there is not this plugin's
 		}
 	}
-	p := &Package{tree: t, root: root, hasManifest: true}
+	p := newPackage(t, root)
+	p.hasManifest = true
 	if err := p.readAgentPlugin(); err != nil || len(p.Entries) > 0 {
 		return p, err
 	}
 	// A plugin needs no manifest, and a repository of skills may keep them anywhere.
-	p = &Package{tree: t, root: root, Name: own.text("name")}
+	p = newPackage(t, root)
+	p.Name = own.text("name")
 	p.addSkillsBelow(root)
 	return p, p.readPlugin(nil, nil, false)
 }

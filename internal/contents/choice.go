@@ -17,8 +17,8 @@ var kindsByWord = map[string]string{
 // KindWords lists those words, in the order to show them.
 var KindWords = []string{"instructions", "skills", "commands", "subagents", "hooks", "mcp"}
 
-// WordFor returns the one for a kind, or "".
-func WordFor(of string) string {
+// wordFor returns the one for a kind, or "".
+func wordFor(of string) string {
 	for word, each := range kindsByWord {
 		if each == of {
 			return word
@@ -28,19 +28,19 @@ func WordFor(of string) string {
 }
 
 // Word returns the word that picks just one item.
-func Word(label kind.Label) string { return WordFor(label.Kind) + ":" + label.Name }
+func Word(label kind.Label) string { return wordFor(label.Kind) + ":" + label.Name }
 
 // CheckWord refuses a word that could pick nothing in any package.
 func CheckWord(word string) error {
 	before, name, hasKind := strings.Cut(word, ":")
-	if word == "" || hasKind && (name == "" || kindsByWord[before] == "" && WordFor(before) == "") {
+	if word == "" || hasKind && (name == "" || kindsByWord[before] == "" && wordFor(before) == "") {
 		return fmt.Errorf("%q is no item; give a name, a kind (%s) or KIND:NAME", word, strings.Join(KindWords, ", "))
 	}
 	return nil
 }
 
-// Picks reports whether a word, which is a name, a kind or KIND:NAME, stands for an item.
-func Picks(word string, label kind.Label) bool {
+// picks reports whether a word, which is a name, a kind or KIND:NAME, stands for an item.
+func picks(word string, label kind.Label) bool {
 	before, name, hasKind := strings.Cut(word, ":")
 	isNamed := func(name string) bool { return name == label.Name || nameFor(name) == label.Name }
 	switch {
@@ -56,7 +56,7 @@ func Picks(word string, label kind.Label) bool {
 type Choice struct{ Only, Skip []string }
 
 func anyPicks(words []string, label kind.Label) bool {
-	return slices.ContainsFunc(words, func(word string) bool { return Picks(word, label) })
+	return slices.ContainsFunc(words, func(word string) bool { return picks(word, label) })
 }
 
 // Of returns the entries that are wanted.
@@ -69,7 +69,7 @@ func (c Choice) Of(p *Package) []Entry {
 // Unknown returns those of some words that pick nothing in a package.
 func (p *Package) Unknown(words []string) []string {
 	return slices.DeleteFunc(slices.Clone(words), func(word string) bool {
-		return slices.ContainsFunc(p.Entries, func(e Entry) bool { return Picks(word, e.Label) })
+		return slices.ContainsFunc(p.Entries, func(e Entry) bool { return picks(word, e.Label) })
 	})
 }
 

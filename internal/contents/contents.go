@@ -37,6 +37,10 @@ type Package struct {
 	markdownSize int64
 }
 
+func newPackage(t *Tree, root string) *Package {
+	return &Package{tree: t, root: root, taken: map[kind.Label]int{}, skills: map[string]bool{}, hooksNamed: map[string]int{}}
+}
+
 // Entry is one item as its source has it. A skill's files are read only once it is chosen.
 type Entry struct {
 	kind.Label
@@ -64,9 +68,6 @@ func (e Entry) IsIn(content string) bool { return strings.Contains(content, stri
 
 // add takes an entry, unless the same one is there already. Of two with one name, the second is broken.
 func (p *Package) add(e Entry) {
-	if p.taken == nil {
-		p.taken = map[kind.Label]int{}
-	}
 	if e.Broken == nil {
 		e.Broken = checkName(e.Name)
 	}
@@ -76,7 +77,7 @@ func (p *Package) add(e Entry) {
 	case e.Broken != nil:
 	case !isTaken:
 		p.taken[folded] = len(p.Entries)
-	case p.Entries[i].Path == e.Path && p.Entries[i].Name == e.Name || e.text != "" && p.Entries[i].text == e.text && p.Entries[i].Name == e.Name:
+	case p.Entries[i].Name == e.Name && (p.Entries[i].Path == e.Path || e.text != "" && p.Entries[i].text == e.text):
 		return
 	default:
 		e.Broken = fmt.Errorf("%s has the same name as %s, or one that differs only by case", e.Path, p.Entries[i].Path)
@@ -84,15 +85,15 @@ func (p *Package) add(e Entry) {
 	p.Entries = append(p.Entries, e)
 }
 
-const maxName = 64
+const maxName = 128
 
 // checkName refuses a name that could not be a file's on every platform.
 func checkName(name string) error {
 	switch {
 	case name == "" || safepath.Check(name) != nil || strings.Contains(name, "/"):
 		return errors.New("its name cannot be that of a file; letters, digits and - suit every agent")
-	case len(name) > 2*maxName:
-		return fmt.Errorf("its name is longer than %d characters", 2*maxName)
+	case len(name) > maxName:
+		return fmt.Errorf("its name is longer than %d characters", maxName)
 	}
 	return safepath.CheckPortable(name)
 }

@@ -98,12 +98,12 @@ func checkPart(name string) error {
 
 // leaveOut counts the file too, since the list of such files must have an end.
 func (c *copying) leaveOut(name string, reason error) error {
-	c.name(name, reason)
+	c.noteLeftOut(name, reason)
 	return c.budget.take(0)
 }
 
-func (c *copying) name(leftOut string, reason error) {
-	c.leftOut = append(c.leftOut, fmt.Sprintf("%s (%s)", strings.TrimPrefix(leftOut, c.base+"/"), reason))
+func (c *copying) noteLeftOut(name string, reason error) {
+	c.leftOut = append(c.leftOut, fmt.Sprintf("%s (%s)", strings.TrimPrefix(name, c.base+"/"), reason))
 }
 
 // copies returns the files that were found, each by its path from the base.
@@ -112,7 +112,7 @@ func (c *copying) copies() []kind.File {
 	for _, name := range c.found {
 		file, err := c.read(name)
 		if err != nil {
-			c.name(name, err)
+			c.noteLeftOut(name, err)
 			continue
 		}
 		file.Path = strings.TrimPrefix(name, c.base+"/")

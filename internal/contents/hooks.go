@@ -50,9 +50,6 @@ func (p *Package) addGroup(m *manifest, file, event string, group *jsonc.Node) {
 	if !handlers.Is(jsonc.Array) {
 		handlers = jsonc.NewArray(group) // it has a handler's members, or is broken
 	}
-	if p.hooksNamed == nil {
-		p.hooksNamed = map[string]int{}
-	}
 	for _, handler := range handlers.Children {
 		hook, err := hookOf(event, handler)
 		hook.Matcher = textOf(group.Get("matcher"))
@@ -60,12 +57,12 @@ func (p *Package) addGroup(m *manifest, file, event string, group *jsonc.Node) {
 			continue
 		}
 		// The name must not change when other hooks come and go, so it goes by the script.
-		base := strings.Trim(kind.PlainName(words(hook.Event))+"-"+scriptIn(hook.Command), "-")
+		base := strings.Trim(kind.PlainName(spaced(hook.Event))+"-"+scriptIn(hook.Command), "-")
 		e := Entry{Label: kind.Label{Kind: kind.OfHook, Name: base}, Path: file, Description: hook.Command, Broken: m.failAt(handler, err), hook: hook}
 		if hook.Command != "" && hook.Timeout == 0 && handler.Get("timeout") != nil {
 			e.limits = append(e.limits, "its timeout is no number of seconds, so the default holds")
 		}
-		for p.has(e.Label) {
+		for p.isTaken(e.Label) {
 			p.hooksNamed[base]++
 			e.Name = base + "-" + strconv.Itoa(p.hooksNamed[base]+1)
 		}
@@ -73,7 +70,7 @@ func (p *Package) addGroup(m *manifest, file, event string, group *jsonc.Node) {
 	}
 }
 
-func (p *Package) has(label kind.Label) bool {
+func (p *Package) isTaken(label kind.Label) bool {
 	_, isTaken := p.taken[label]
 	return isTaken
 }
@@ -84,8 +81,8 @@ var (
 	eventName  = text.LazyRegexp(`^[A-Z][A-Za-z]{1,40}$`)
 )
 
-// words parts a name such as SessionEnd.
-func words(name string) string { return capital().ReplaceAllString(name, " $0") }
+// spaced puts a space before each word of a name such as SessionEnd.
+func spaced(name string) string { return capital().ReplaceAllString(name, " $0") }
 
 func scriptIn(command string) string {
 	if found := scriptFile().FindAllStringSubmatch(command, -1); found != nil {
@@ -96,12 +93,12 @@ func scriptIn(command string) string {
 
 func hookOf(event string, handler *jsonc.Node) (kind.Hook, error) {
 	hook := kind.Hook{Event: kind.EventOf(event)}
-	switch sort := textOf(handler.Get("type")); {
+	switch typeName := textOf(handler.Get("type")); {
 	case !eventName().MatchString(event):
 		return hook, errors.New("its event is none of Claude Code's")
 	case handler.Kind != jsonc.Object:
 		return hook, errors.New("a hook must be an object")
-	case sort != "" && sort != "command":
+	case typeName != "" && typeName != "command":
 		hook.Extras = handler.Respelled().Children
 		return hook, nil
 	case strings.TrimSpace(textOf(handler.Get("command"))) == "":

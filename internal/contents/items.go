@@ -98,7 +98,7 @@ func (w *rewriter) measure(e Entry) error {
 	}
 	c := &copying{Tree: w.tree, base: e.Path, budget: &w.budget}
 	if e.Path == w.root {
-		c.excludes = w.isNoPart
+		c.excludes = isForAuthors
 	}
 	w.folders[e.Path] = c
 	return c.find(e.Path, nil)
@@ -173,14 +173,17 @@ func withName(skill, name string) string {
 	return skill
 }
 
-func isMarkdown(name string) bool { return strings.EqualFold(path.Ext(name), ".md") }
-
-// isNoPart holds for what lies in a plugin's folder for those who work on it. Some of it would speak to an agent that came by.
-func (p *Package) isNoPart(name string) bool {
+// isForAuthors holds for what lies in a plugin's folder for those who work on it. Some of it would speak to an agent that came by.
+func isForAuthors(name string) bool {
 	base := path.Base(name)
 	isInstructions := slices.Contains([]string{"CLAUDE.md", "CLAUDE.local.md", "AGENTS.md", "AGENTS.override.md", "GEMINI.md"}, base)
 	isForAgents := slices.Contains([]string{".claude", ".agents", ".cursor", ".github", "petgen.jsonc", "petgen.lock"}, base)
 	return isInstructions || isForAgents || base == "node_modules" || strings.HasPrefix(base, ".git") || kind.IsClutter(base)
+}
+
+// isInPartForAuthors asks the same of each part of a path, from the root on.
+func (p *Package) isInPartForAuthors(name string) bool {
+	return name != p.root && slices.ContainsFunc(strings.Split(strings.TrimPrefix(name, p.root+"/"), "/"), isForAuthors)
 }
 
 // ownFiles returns the plugin's files that its items need, or nil.
@@ -194,9 +197,7 @@ func (w *rewriter) ownFiles() (kind.Item, error) {
 	}
 	slices.Sort(needed)
 	w.tree.want(needed...)
-	c := &copying{Tree: w.tree, base: w.root, budget: &w.budget, excludes: func(name string) bool {
-		return name != w.root && slices.ContainsFunc(strings.Split(strings.TrimPrefix(name, w.root+"/"), "/"), w.isNoPart)
-	}}
+	c := &copying{Tree: w.tree, base: w.root, budget: &w.budget, excludes: w.isInPartForAuthors}
 	if slices.Contains(needed, w.root) {
 		w.budget = budget{} // the skills are among these files
 	}

@@ -17,11 +17,13 @@ import (
 // notItems are the files that people keep beside their items.
 var notItems = []string{"readme.md", "agents.md", "claude.md", "gemini.md", "license.md", "changelog.md"}
 
+func isMarkdown(name string) bool { return strings.EqualFold(path.Ext(name), ".md") }
+
 // markdownAt returns the Markdown files at or below a path. It enters no folder twice, or links could multiply without end.
 func (p *Package) markdownAt(name string, entered map[string]bool) []string {
 	physical, mode, err := p.tree.resolve(name)
 	if err != nil || !mode.IsDir() {
-		if strings.EqualFold(path.Ext(name), ".md") {
+		if isMarkdown(name) {
 			return []string{name}
 		}
 		return nil

@@ -26,7 +26,8 @@ type Own struct {
 
 // Read returns the files as a package, with the same code that reads a plugin's.
 func (o Own) Read(t *Tree) (*Package, error) {
-	p := &Package{tree: t, root: o.Folder, isOwn: true}
+	p := newPackage(t, o.Folder)
+	p.isOwn = true
 	p.addInstructions(o)
 	for _, server := range o.Servers {
 		p.addServer(o.ServersFile, server)
@@ -138,10 +139,7 @@ func (p *Package) splitImports(file, content string) (rest string, imported []st
 // importable returns the file that an import names, or "" if there is none that a whole team may have.
 func (p *Package) importable(from, name string) string {
 	file := path.Join(path.Dir(from), name)
-	if name == "" || path.IsAbs(name) || strings.Contains(path.Base(file), ".local.") || !p.tree.has(file) || p.tree.isDir(file) {
-		return ""
-	}
-	if !strings.EqualFold(path.Ext(file), ".md") {
+	if name == "" || path.IsAbs(name) || !isMarkdown(file) || strings.Contains(path.Base(file), ".local.") || !p.tree.has(file) || p.tree.isDir(file) {
 		return ""
 	}
 	return file

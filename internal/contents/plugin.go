@@ -45,14 +45,16 @@ func (p *Package) readPlugin(own, entry *manifest, isAtMarketRoot bool) error {
 		{"mcpServers", ".mcp.json", false, p.addServersOf},
 	} {
 		parts, err := p.partsOf(component.key, own, entry)
+		if err != nil {
+			return err
+		}
 		if usual := path.Join(p.root, component.usual); !component.replaces && p.tree.has(usual) {
 			parts = slices.Insert(slices.DeleteFunc(parts, func(named part) bool { return named.path == usual }), 0, part{path: usual})
 		}
-		for i := 0; i < len(parts) && err == nil; i++ {
-			err = component.read(parts[i])
-		}
-		if err != nil {
-			return err
+		for _, at := range parts {
+			if err := component.read(at); err != nil {
+				return err
+			}
 		}
 	}
 	if !slices.ContainsFunc(p.Entries, func(e Entry) bool { return e.Kind == kind.OfSkill }) && p.holdsSkill(p.root) {

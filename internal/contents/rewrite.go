@@ -122,7 +122,7 @@ func (w *rewriter) linksOut(skill Entry, f kind.File) string {
 				return parts[1] + up + w.NameOf(other.Label) + strings.TrimPrefix(target, other.Path) + slash
 			}
 		}
-		if slices.ContainsFunc(strings.Split(strings.TrimPrefix(target, w.root+"/"), "/"), w.isNoPart) {
+		if w.isInPartForAuthors(target) {
 			return found
 		}
 		w.mentioned = append(w.mentioned, target)

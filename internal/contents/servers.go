@@ -24,14 +24,14 @@ func ReadServer(n *jsonc.Node) (server host.Server, others []string, err error) 
 	}
 	h, _ := host.Named(Origin) // it is built in
 	usual := jsonc.NewObject()
-	sort := textOf(n.Get("type"))
+	typeName := textOf(n.Get("type"))
 	switch {
-	case slices.Contains([]string{"streamable-http", "streamableHttp"}, sort), sort == "" && n.Get("url") != nil:
-		sort = string(host.HTTP)
-	case sort == "" || sort == "local":
-		sort = string(host.Stdio)
+	case slices.Contains([]string{"streamable-http", "streamableHttp"}, typeName), typeName == "" && n.Get("url") != nil:
+		typeName = string(host.HTTP)
+	case typeName == "" || typeName == "local":
+		typeName = string(host.Stdio)
 	}
-	usual.Children = append(usual.Children, jsonc.NewString(sort).Named("type"))
+	usual.Children = append(usual.Children, jsonc.NewString(typeName).Named("type"))
 	for _, member := range n.Children {
 		if member.Key != "type" {
 			usual.Children = append(usual.Children, member)

@@ -67,9 +67,6 @@ func (p *Package) addSkill(dir string) {
 	if p.skills[dir] {
 		return
 	}
-	if p.skills == nil {
-		p.skills = map[string]bool{}
-	}
 	p.skills[dir] = true
 	content, err := p.readMarkdown(path.Join(dir, kind.SkillFile))
 	if err == nil && strings.TrimSpace(content) == "" {

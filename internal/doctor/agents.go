@@ -65,11 +65,11 @@ func (v *view) readAgentFiles(folder string) {
 
 // markdownFiles follows links, as OpenCode does. above holds the folders that led here, so that a circle of links ends.
 func (v *view) markdownFiles(dir string, above []fs.FileInfo) []string {
-	info, err := v.Disk.Stat(dir)
+	info, err := v.disk.Stat(dir)
 	if err != nil || !info.IsDir() || slices.ContainsFunc(above, func(other fs.FileInfo) bool { return os.SameFile(info, other) }) {
 		return nil
 	}
-	children, err := afero.ReadDir(v.Disk, dir)
+	children, err := afero.ReadDir(v.disk, dir)
 	if failure, ok := errors.AsType[*fs.PathError](err); ok {
 		v.addUnreadable(dir, failure.Err)
 	}
@@ -133,7 +133,7 @@ func agentName(e plan.Entry) string {
 // agentNames lists the agents that the instance defines.
 func (x Exam) agentNames() []string {
 	var names []string
-	for _, e := range x.Generator.Entries(x.Instance) {
+	for _, e := range x.generator.Entries(x.instance) {
 		if name := agentName(e); name != "" && !slices.Contains(names, name) {
 			names = append(names, name)
 		}
@@ -143,7 +143,7 @@ func (x Exam) agentNames() []string {
 
 // isOurs reports whether the generator wrote a definition.
 func (v *view) isOurs(d definition) bool {
-	return slices.ContainsFunc(v.Generator.Entries(v.Instance), func(e plan.Entry) bool {
+	return slices.ContainsFunc(v.generator.Entries(v.instance), func(e plan.Entry) bool {
 		if agentName(e) != d.name {
 			return false
 		}

@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/afero"
 
 	"petgen/generate"
+	"petgen/internal/machine"
 	"petgen/plan/host"
 	"petgen/plan/jsonc"
 	"petgen/plan/opencode"
@@ -47,29 +48,40 @@ func (r Report) Failed() bool {
 	return slices.ContainsFunc(r.Checks, func(c Check) bool { return c.Verdict == Fail })
 }
 
-// Limits bounds the programs that an Exam starts.
-type Limits struct{ Version, Probe time.Duration }
+// limits bounds the programs that an Exam starts.
+type limits struct{ version, probe time.Duration }
 
 // defaultLimits leaves a probe time for npx to download its package.
-var defaultLimits = Limits{Version: 15 * time.Second, Probe: 20 * time.Second}
+var defaultLimits = limits{version: 15 * time.Second, probe: 20 * time.Second}
 
 // MaxTimeout is the longest that a probe waits.
 const MaxTimeout = 24 * time.Hour
 
 // Exam is one generator's instance, as seen from one folder.
 type Exam struct {
-	Disk      afero.Fs
-	Env       opencode.Env
-	Environ   []string
-	Ancestors []string // the folder, and those above it
-	InRepo    int      // how many of them are in its git repository
+	Install string // the command that installs it, for the fixes
+	Probe   bool
 
-	Generator *generate.Generator
-	Instance  string
-	Install   string // the command that installs it, for the fixes
-	Probe     bool
-	Limits    Limits
+	generator *generate.Generator
+	instance  string
+	limits    limits
+
+	disk      afero.Fs
+	env       opencode.Env
+	environ   []string
+	ancestors []string // the folder, and those above it
+	inRepo    int      // how many of them are in its git repository
 }
+
+// NewExam returns the exam of a generator's instance, as OpenCode would see it when started in dir.
+func NewExam(m machine.Machine, dir string, g *generate.Generator, instance string) Exam {
+	x := Exam{disk: m.Disk, env: m.OpenCode(), environ: m.Environ, generator: g, instance: instance, limits: defaultLimits}
+	x.ancestors, x.inRepo = m.Ancestors(dir)
+	return x
+}
+
+// dir is the folder that OpenCode is started in.
+func (x Exam) dir() string { return x.ancestors[0] }
 
 // view is an Exam as one version of OpenCode would see it.
 type view struct {
@@ -117,6 +129,14 @@ func (x Exam) Run(ctx context.Context) Report {
 	}
 	report.add(views[len(views)-1].checkServers(ctx)...)
 	return report.of(host.OpenCode)
+}
+
+// of marks every check as being about one host.
+func (r Report) of(name string) Report {
+	for i := range r.Checks {
+		r.Checks[i].Host = name
+	}
+	return r
 }
 
 // add leaves out what the rules of the other version have found already.

@@ -33,8 +33,8 @@ func newFixture(t *testing.T, g *generate.Generator, files testkit.Tree) *fixtur
 	testkit.Must(t, os.Chmod(filepath.Join(root, "bin/opencode"), 0o700))
 	t.Setenv("PATH", filepath.Join(root, "bin")+":"+os.Getenv("PATH"))
 	return &fixture{t: t, root: root, Exam: Exam{
-		Disk: fsguard.OS(), Env: opencode.Env{Home: filepath.Join(root, "home")}, Ancestors: []string{filepath.Join(root, "p")}, InRepo: 1,
-		Generator: g, Instance: g.Instance(nil), Limits: defaultLimits,
+		disk: fsguard.OS(), env: opencode.Env{Home: filepath.Join(root, "home")}, ancestors: []string{filepath.Join(root, "p")}, inRepo: 1,
+		generator: g, instance: g.Instance(nil), limits: defaultLimits,
 	}}
 }
 
@@ -48,7 +48,7 @@ func builtin(t *testing.T, name string) *generate.Generator {
 func (f *fixture) expect(version opencode.Version, name string, want ...string) {
 	f.t.Helper()
 	exam := f.Exam
-	exam.Environ = append([]string{"VERSION=" + string(version)}, f.Environ...)
+	exam.environ = append([]string{"VERSION=" + string(version)}, f.environ...)
 	f.compare(slices.DeleteFunc(exam.Run(f.t.Context()).Checks, func(c Check) bool { return c.Name != name }), want)
 }
 
@@ -102,7 +102,7 @@ func TestWhatStopsOpenCodeOrDropsAnEntry(t *testing.T) {
 	} {
 		t.Run(members, func(t *testing.T) {
 			f := newFixture(t, builtin(t, "openpets"), testkit.Tree{"p/opencode.json": "{\n" + members + "}"})
-			f.Environ = []string{"EMPTY=", `QUOTED="hunter2`}
+			f.environ = []string{"EMPTY=", `QUOTED="hunter2`}
 			f.expect(opencode.V1, "config", want.onV1...)
 			f.expect(opencode.V2, "config", want.onV2...)
 		})
@@ -132,7 +132,7 @@ func TestAnUnreadableConfigIsNotCalledInvalid(t *testing.T) {
 	f := newFixture(t, builtin(t, "openpets"), testkit.Tree{
 		"p/opencode.json/": "", "p/opencode.jsonc": strings.Repeat(" ", 1<<20) + "{}", "p/.opencode/opencode.json": "{}",
 	})
-	f.Disk = forbidden{f.Disk}
+	f.disk = forbidden{f.disk}
 	f.expect(opencode.V1, "config",
 		"fail p/opencode.json: cannot be read: it is a folder",
 		"fail p/opencode.jsonc: cannot be read: the file is larger than the limit of 1 MiB; make it smaller",

@@ -25,7 +25,7 @@ func (c claim) check(e plan.Entry, verdict Verdict, message, fix string) Check {
 func (c claim) String() string { return text.Position(c.Source.Path, c.place.Line) }
 
 func (v *view) checkEntries() {
-	entries := v.Generator.Entries(v.Instance)
+	entries := v.generator.Entries(v.instance)
 	for _, e := range entries {
 		if v.hasStandIn(e, entries) {
 			continue
@@ -59,7 +59,7 @@ func (v *view) installFix() string { return "run " + v.Install }
 func (v *view) claims(e plan.Entry) []claim {
 	var claims []claim
 	for _, source := range v.sources {
-		for _, scope := range append(v.scopes(), opencode.ProjectScope(v.Env, v.Ancestors[0])) {
+		for _, scope := range append(v.scopes(), opencode.ProjectScope(v.env, v.dir())) {
 			for _, place := range e.FindIn(scope, source.Doc) {
 				if !slices.ContainsFunc(claims, func(c claim) bool { return c.Node == place.Node }) {
 					claims = append(claims, claim{opencode.Claim{Source: source, Slot: place.Slot, Node: place.Node}, place})
@@ -133,7 +133,7 @@ func (v *view) judge(e plan.Entry, winner claim, merged []opencode.Claim) Check 
 // leadsTo reports whether a path in a config names an existing copy of a generator's file.
 func (v *view) leadsTo(reference, file string) bool {
 	return slices.ContainsFunc(v.scopes(), func(scope opencode.Scope) bool {
-		_, err := v.Disk.Stat(filepath.Join(scope.Root, scope.Place(file)))
+		_, err := v.disk.Stat(filepath.Join(scope.Root, scope.Place(file)))
 		return err == nil && scope.Refers(reference, file)
 	})
 }
@@ -144,8 +144,8 @@ func (v *view) judgeLoser(e plan.Entry, loser, winner claim) Check {
 		return loser.check(e, Warn, "duplicated by "+winner.String(), "remove one of the two")
 	}
 	verdict := Warn
-	for _, config := range opencode.ProjectScope(v.Env, v.Ancestors[0]).Configs() {
-		if loser.Source.Path == filepath.Join(v.Ancestors[0], config) {
+	for _, config := range opencode.ProjectScope(v.env, v.dir()).Configs() {
+		if loser.Source.Path == filepath.Join(v.dir(), config) {
 			verdict = Fail
 		}
 	}
@@ -153,7 +153,7 @@ func (v *view) judgeLoser(e plan.Entry, loser, winner claim) Check {
 }
 
 func (v *view) checkPins(e plan.Entry, winner claim) {
-	for _, p := range v.Generator.Parameters {
+	for _, p := range v.generator.Parameters {
 		for _, report := range p.Reports {
 			pin := winner.place.Values.One(p.Name)
 			if report.Covers(pin) && report.FailsOn == v.version {
@@ -170,9 +170,9 @@ func (v *view) files(e plan.Entry) []string {
 	for _, scope := range v.scopes() {
 		for _, file := range scope.Spellings(e.File) {
 			path := filepath.Join(scope.Root, file)
-			state, err := fsguard.ReadAnywhere(v.Disk, path)
+			state, err := fsguard.ReadAnywhere(v.disk, path)
 			snapshot := map[string]plan.File{file: {Exists: state.Exists, Text: state.Text, Err: err}}
-			if plan.Open(scope, v.Generator.Name, []plan.Entry{e}, snapshot).Present() {
+			if plan.Open(scope, v.generator.Name, []plan.Entry{e}, snapshot).Present() {
 				paths = append(paths, path)
 			}
 		}

@@ -4,10 +4,10 @@ import (
 	"context"
 	"fmt"
 	"os/exec"
-	"regexp"
 	"strings"
 
 	"petgen/internal/proc"
+	"petgen/internal/text"
 	"petgen/plan/opencode"
 )
 
@@ -25,13 +25,13 @@ func (x Exam) detect(ctx context.Context) Executable {
 		return Executable{Error: "not found on PATH"}
 	}
 	found := Executable{Found: true, Path: path}
-	command := proc.Command{Argv: []string{path, "--version"}, Dir: x.Ancestors[0], Env: x.Environ, Limit: x.Limits.Version}
+	command := proc.Command{Argv: []string{path, "--version"}, Dir: x.dir(), Env: x.environ, Limit: x.limits.version}
 	output, err := command.Output(ctx)
 	if err != nil {
 		found.Error = "--version failed: " + err.Error()
 		return found
 	}
-	found.Version = regexp.MustCompile(`\d+\.\d+\.\d+[\w.+-]*`).FindString(output)
+	found.Version = text.Regexp(`\d+\.\d+\.\d+[\w.+-]*`).FindString(output)
 	if found.Version == "" {
 		found.Error = "--version printed no version"
 	}

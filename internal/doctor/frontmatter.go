@@ -2,7 +2,6 @@ package doctor
 
 import (
 	"errors"
-	"regexp"
 	"strconv"
 	"strings"
 
@@ -51,7 +50,7 @@ func parseYAML(source string) (*yaml.Node, error) {
 
 // quoteColons is OpenCode's second try, which reads `description: Use it: often` as text.
 func quoteColons(source string) string {
-	line := regexp.MustCompile(`(?m)^([A-Za-z_]\w*)[ \t]*:[ \t]*([^"'\s].*:.*)$`)
+	line := text.Regexp(`(?m)^([A-Za-z_]\w*)[ \t]*:[ \t]*([^"'\s].*:.*)$`)
 	return line.ReplaceAllStringFunc(source, func(found string) string {
 		parts := line.FindStringSubmatch(found)
 		return parts[1] + `: "` + escape(strings.TrimSpace(parts[2])) + `"`

@@ -64,7 +64,8 @@ func (x HostExam) programsOf(u Installed, pieces []plan.Piece) (programs []strin
 			isAdapted = true
 			programs = append(programs, needed...)
 		}
-		if words := strings.Fields(strings.SplitN(content, "\n", 2)[0]); p.Executable && runtime.GOOS != "windows" && startsByEnv(words) {
+		firstLine, _, _ := strings.Cut(content, "\n")
+		if words := strings.Fields(firstLine); p.Executable && runtime.GOOS != "windows" && startsByEnv(words) {
 			programs = append(programs, words[1])
 		}
 	}

@@ -1,10 +1,7 @@
 package doctor
 
 import (
-	"cmp"
 	"context"
-	"errors"
-	"fmt"
 	"os/exec"
 	"path/filepath"
 	"runtime"
@@ -13,8 +10,6 @@ import (
 	"time"
 
 	"petgen/internal/machine"
-	"petgen/internal/mcpclient"
-	"petgen/internal/proc"
 	"petgen/internal/text"
 	"petgen/plan/host"
 	"petgen/plan/opencode"
@@ -24,7 +19,6 @@ import (
 type HostExam struct {
 	machine machine.Machine
 	start   host.Start
-	Limits  Limits
 	// Timeout, if set, is a probe's limit, whatever the server's own.
 	Timeout time.Duration
 }
@@ -33,7 +27,7 @@ type HostExam struct {
 func NewHostExam(m machine.Machine, h *host.Host, dir string, global bool) HostExam {
 	e := m.HostEnv(opencode.ProjectScope(m.OpenCode(), dir))
 	e.Global = global
-	return HostExam{machine: m, start: m.Start(h, e, dir), Limits: defaultLimits}
+	return HostExam{machine: m, start: m.Start(h, e, dir)}
 }
 
 // launch is a server as its host would start or call it.
@@ -56,14 +50,6 @@ func (x HostExam) Run(ctx context.Context) Report {
 		}
 	}
 	return report.of(x.start.Name)
-}
-
-// of marks every check as being about one host.
-func (r Report) of(name string) Report {
-	for i := range r.Checks {
-		r.Checks[i].Host = name
-	}
-	return r
 }
 
 func approvalChecks(approvals []host.Approval) []Check {
@@ -136,11 +122,10 @@ func (x HostExam) checkServer(l launch, awaitsApproval bool) Check {
 		if info, err := x.machine.Disk.Stat(l.dir); err != nil || !info.IsDir() {
 			return l.check(Fail, "its working folder is missing", "make that folder, or mend its cwd")
 		}
-		_, err := exec.LookPath(l.program())
-		if err != nil && isForWindows(append([]string{l.Server.Command}, l.Server.Args...)) {
-			return l.check(Fail, forWindowsOnly, withoutCmd)
-		}
-		if err != nil {
+		if _, err := exec.LookPath(l.program()); err != nil {
+			if isForWindows(append([]string{l.Server.Command}, l.Server.Args...)) {
+				return l.check(Fail, forWindowsOnly, withoutCmd)
+			}
 			return l.check(Fail, "its program was not found", installIt)
 		}
 		checked = "its program is there, and was not started"
@@ -168,74 +153,4 @@ func (l launch) program() string {
 		return l.Server.Command
 	}
 	return resolve(l.dir, l.Server.Command)
-}
-
-// Probe starts or calls one server as the host would, and lists its tools. It returns no check if the host has no such server.
-func (x HostExam) Probe(ctx context.Context, name string) (Report, []string) {
-	report, launches := x.load(ctx)
-	report.Checks = slices.DeleteFunc(report.Checks, func(c Check) bool { return c.Verdict != Fail || c.Name != "config" })
-	launches = slices.DeleteFunc(launches, func(l launch) bool { return l.Name != name })
-	if len(launches) == 0 {
-		return report.of(x.start.Name), nil
-	}
-	l := launches[len(launches)-1]
-	if inEffect := slices.IndexFunc(launches, func(l launch) bool { return l.Unused == "" }); inEffect >= 0 {
-		l = launches[inEffect]
-	}
-	check, tools := x.probe(ctx, l)
-	report.add(check)
-	return report.of(x.start.Name), tools
-}
-
-func (x HostExam) probe(ctx context.Context, l launch) (Check, []string) {
-	if check := x.checkServer(l, false); check.Verdict != OK {
-		check.Verdict = Fail
-		return check, nil
-	}
-	limit := x.Limits.Probe
-	if x.start.TimesTheStart() {
-		limit = cmp.Or(l.timeout(), limit)
-	}
-	tools, err := l.client(cmp.Or(x.Timeout, limit)).Tools(ctx)
-	switch {
-	case errors.Is(err, proc.ErrNoAnswer):
-		return l.check(Fail, "the server failed: "+err.Error(), takeLonger), nil
-	case errors.Is(err, mcpclient.ErrUnauthorized):
-		return l.check(Fail, "the server wants a token or a sign-in", "check its headers; a sign-in made in the agent is not petgen's to use"), nil
-	case err != nil && l.Server.Transport == host.Stdio:
-		return l.check(Fail, "the server failed: "+err.Error(), "run its command yourself to see why"), nil
-	case err != nil:
-		return l.check(Fail, "the server failed: "+err.Error(), "check its URL and headers"), nil
-	case len(tools) == 0:
-		return l.check(OK, "the server answers, and offers no tools", ""), []string{}
-	}
-	return l.check(OK, fmt.Sprintf("the server answers, and offers %s", strings.Join(tools, ", ")), ""), tools
-}
-
-const takeLonger = "if it is just slow, try `petgen mcp check` with --timeout SECONDS, and give the server a time-out of its own"
-
-// timeout returns the server's own, or 0.
-func (l launch) timeout() time.Duration {
-	return time.Duration(min(l.Server.Timeout, MaxTimeout.Seconds()) * float64(time.Second))
-}
-
-func (l launch) client(limit time.Duration) mcpclient.Server {
-	if l.Server.Transport == host.Stdio {
-		environ := slices.Clone(l.environ)
-		for _, variable := range l.Server.Env {
-			environ = append(environ, variable.Name+"="+variable.Value)
-		}
-		return mcpclient.Stdio{Argv: append([]string{l.program()}, l.Server.Args...), Env: environ, Dir: l.dir, Limit: limit}
-	}
-	remote := mcpclient.Remote{URL: l.Server.URL, Headers: map[string]string{}, Transport: mcpclient.StreamableHTTP, Limit: limit}
-	for _, header := range l.Server.Headers {
-		remote.Headers[header.Name] = header.Value
-	}
-	switch {
-	case l.AnyRemote:
-		remote.Transport = mcpclient.Either
-	case l.Server.Transport == host.SSE:
-		remote.Transport = mcpclient.SSE
-	}
-	return remote
 }

@@ -18,7 +18,6 @@ import (
 // loadOpenCode is load for the one host whose rules are code. Without a version it goes by those of both, and of the last for servers.
 func (x HostExam) loadOpenCode(ctx context.Context) (report Report, launches []launch) {
 	exam := NewExam(x.machine, x.start.Folders[0], nil, "")
-	exam.Limits = x.Limits
 	report.OpenCode = exam.detect(ctx)
 	report.add(report.OpenCode.check())
 	var v *view
@@ -43,10 +42,9 @@ func (x HostExam) loadOpenCode(ctx context.Context) (report Report, launches []l
 func (v *view) serverNames() []string {
 	var names []string
 	for _, source := range v.sources {
-		shapes := opencode.MCP.Shapes(source.Doc.Root)
-		for _, slot := range shapes {
-			for _, n := range opencode.Members(source.Doc.Root.Get(slot...)) {
-				if n != source.Doc.Root.Get(shapes[len(shapes)-1]...) && !slices.Contains(names, n.Key) {
+		for _, slot := range opencode.MCP.Shapes(source.Doc.Root) {
+			for _, n := range slot.Servers(source.Doc.Root) {
+				if !slices.Contains(names, n.Key) {
 					names = append(names, n.Key)
 				}
 			}
@@ -60,7 +58,7 @@ func (x HostExam) launchesOf(v *view, name string) []launch {
 	claims := v.claims(plan.Entry{Kind: plan.Member, In: opencode.MCP, Key: name})
 	at := func(c opencode.Claim) launch {
 		loaded := host.Loaded{Name: name, Path: c.Source.Path, Line: c.Source.Doc.Line(c.Node), AnyRemote: v.version == opencode.V1}
-		return launch{Loaded: loaded, environ: v.Environ}
+		return launch{Loaded: loaded, environ: v.environ}
 	}
 	var launches []launch
 	var contest []opencode.Claim

@@ -31,8 +31,8 @@ func TestAHungProgramCostsItsLimitAndLeavesNoProcess(t *testing.T) {
 	testkit.Must(t, err)
 
 	report := Exam{
-		Disk: fsguard.OS(), Environ: []string{"PATH=" + os.Getenv("PATH")}, Ancestors: []string{root}, InRepo: 1,
-		Generator: g, Probe: true, Limits: Limits{Version: time.Second, Probe: time.Second},
+		disk: fsguard.OS(), environ: []string{"PATH=" + os.Getenv("PATH")}, ancestors: []string{root}, inRepo: 1,
+		generator: g, Probe: true, limits: limits{version: time.Second, probe: time.Second},
 	}.Run(t.Context())
 
 	for _, name := range []string{"opencode", "probe"} {

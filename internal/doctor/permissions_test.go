@@ -69,7 +69,7 @@ func TestAFileBesideOursMayReplaceIt(t *testing.T) {
 
 func TestCautionsReadNothingWithoutAnAgent(t *testing.T) {
 	// An Exam with no disk would panic at the first read.
-	if cautions := (Exam{Generator: builtin(t, "openpets"), Ancestors: []string{"/p"}}).Cautions(); cautions != nil {
+	if cautions := (Exam{generator: builtin(t, "openpets"), ancestors: []string{"/p"}}).Cautions(); cautions != nil {
 		t.Errorf("got %v", cautions)
 	}
 }

@@ -172,7 +172,8 @@ func (x HostExam) checkOurServer(ctx context.Context, u Installed, p plan.Piece,
 			continue
 		}
 		approvals := x.start.Approvals("mcp", l.Name, l.InProject)
-		checks = append(append(checks, x.checkServer(l, approvals != nil)), approvalChecks(approvals)...)
+		checks = append(checks, x.checkServer(l, approvals != nil))
+		checks = append(checks, approvalChecks(approvals)...)
 		if probe && l.Unused == "" {
 			check, tools := x.probe(ctx, l)
 			check.Name = "probe"

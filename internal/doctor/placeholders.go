@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io/fs"
 	"path/filepath"
-	"regexp"
 	"strings"
 
 	"petgen/fsguard"
@@ -35,7 +34,7 @@ type placeholder struct {
 
 func findPlaceholders(kind, content string) []placeholder {
 	var found []placeholder
-	for _, match := range regexp.MustCompile(`\{`+kind+`:([^}]+)\}`).FindAllStringSubmatchIndex(content, -1) {
+	for _, match := range text.Regexp(`\{`+kind+`:([^}]+)\}`).FindAllStringSubmatchIndex(content, -1) {
 		found = append(found, placeholder{match[0], match[1], content[match[2]:match[3]]})
 	}
 	return found
@@ -66,7 +65,7 @@ func escape(s string) string {
 }
 
 func (x Exam) lookupEnv(name string) (value string, set bool) {
-	return machine.Machine{Environ: x.Environ}.LookupEnv(name)
+	return machine.Machine{Environ: x.environ}.LookupEnv(name)
 }
 
 func (v *view) fillVariables(content string, encode func(string) string) string {
@@ -100,7 +99,7 @@ func (v *view) checkVariables(layer opencode.Layer, content string, written *jso
 func (v *view) fillFiles(layer opencode.Layer, content string) string {
 	dir := filepath.Dir(layer.Path)
 	if layer.Content != "" {
-		dir = v.Ancestors[0]
+		dir = v.dir()
 	}
 	return replacePlaceholders("file", content, func(p placeholder) string {
 		if p.inCommentLine(content) {
@@ -108,9 +107,9 @@ func (v *view) fillFiles(layer opencode.Layer, content string) string {
 		}
 		path := resolve(dir, p.argument)
 		if rest, ok := strings.CutPrefix(p.argument, "~/"); ok {
-			path = filepath.Join(v.Env.Home, rest)
+			path = filepath.Join(v.env.Home, rest)
 		}
-		state, err := fsguard.ReadAnywhere(v.Disk, path)
+		state, err := fsguard.ReadAnywhere(v.disk, path)
 		if !state.Exists {
 			check := v.judgeReference(path, err)
 			check.File, check.Line = layer.Path, p.line(content)
@@ -123,7 +122,7 @@ func (v *view) fillFiles(layer opencode.Layer, content string) string {
 // judgeReference describes a {file:path} that could not be read. err is nil for one that is missing.
 func (v *view) judgeReference(path string, err error) Check {
 	check := Check{Name: "config", Verdict: Fail, Fix: "mend the path or the file, or delete the placeholder"}
-	info, statErr := v.Disk.Stat(path)
+	info, statErr := v.disk.Stat(path)
 	switch {
 	case err == nil:
 		check.Message = "{file:...} names a file that is missing"

@@ -31,7 +31,7 @@ func freedom(rules []rule, u use) int {
 // wildcardMatch reads * as any text, slashes included, and ? as one byte.
 func wildcardMatch(pattern, s string) bool {
 	head, rest, hasStar := strings.Cut(pattern, "*")
-	if !hasPrefix(s, head) {
+	if !startsLike(s, head) {
 		return false
 	}
 	s = s[len(head):]
@@ -40,7 +40,7 @@ func wildcardMatch(pattern, s string) bool {
 	}
 	parts := strings.Split(rest, "*")
 	for _, part := range parts[:len(parts)-1] {
-		for s != "" && !hasPrefix(s, part) {
+		for s != "" && !startsLike(s, part) {
 			s = s[1:]
 		}
 		if len(s) < len(part) {
@@ -49,10 +49,11 @@ func wildcardMatch(pattern, s string) bool {
 		s = s[len(part):]
 	}
 	tail := parts[len(parts)-1]
-	return len(s) >= len(tail) && hasPrefix(s[len(s)-len(tail):], tail)
+	return len(s) >= len(tail) && startsLike(s[len(s)-len(tail):], tail)
 }
 
-func hasPrefix(s, pattern string) bool {
+// startsLike reports whether a text starts with a pattern that has no *.
+func startsLike(s, pattern string) bool {
 	for i := range len(pattern) {
 		if i == len(s) || pattern[i] != '?' && pattern[i] != s[i] {
 			return false

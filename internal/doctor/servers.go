@@ -45,12 +45,12 @@ func argv(settings *jsonc.Node) []string {
 }
 
 func (v *view) workDir(settings *jsonc.Node) string {
-	return resolve(v.Ancestors[0], textOf(settings.Get("cwd")))
+	return resolve(v.dir(), textOf(settings.Get("cwd")))
 }
 
 // checkServers checks what the generator's MCP servers need in order to start, and with Probe starts them.
 func (v *view) checkServers(ctx context.Context) []Check {
-	if !slices.ContainsFunc(v.Generator.Entries(v.Instance), func(e plan.Entry) bool { return e.In.Is(opencode.MCP) }) {
+	if !slices.ContainsFunc(v.generator.Entries(v.instance), func(e plan.Entry) bool { return e.In.Is(opencode.MCP) }) {
 		return nil
 	}
 	checks := v.checkPrograms()
@@ -116,7 +116,7 @@ func checkProgram(name, program string, ifMissing Verdict) Check {
 
 func (v *view) checkBuild(s server, script string) Check {
 	check := Check{Name: "build", Verdict: OK, File: resolve(v.workDir(v.settings(s.merged)), script), Message: "found"}
-	if _, err := v.Disk.Stat(check.File); err != nil {
+	if _, err := v.disk.Stat(check.File); err != nil {
 		check.Verdict, check.Message = Fail, "missing"
 		check.Fix = "build the workspace, or point the entry at another with " + v.installFix()
 	}

@@ -41,7 +41,7 @@ func TestTheProbeStartsTheServerAsOpenCodeWould(t *testing.T) {
 		"p/.opencode/opencode.json": `{"mcp": {"my-a": {"type": "local", "cwd": "work",
 			"command": ["sh", "server.sh", "{env:WORD}", "\u007benv:WORD}"], "environment": {"A": "{file:word}"}}}}`,
 	})
-	f.Probe, f.Environ = true, []string{"WORDS=other", "WORD=from-env", "INHERITED=kept", "A=replaced"}
+	f.Probe, f.environ = true, []string{"WORDS=other", "WORD=from-env", "INHERITED=kept", "A=replaced"}
 	const offers = "ok p/.opencode/opencode.json:1: the server answers, and offers "
 	f.expect(opencode.V1, "probe", offers+"from-env {env:WORD} from-file merged kept work")
 	f.expect(opencode.V2, "probe", offers+"from-env {env:WORD} from-file  kept work")
@@ -51,7 +51,7 @@ func TestAProgramFromAVariableIsNotQuoted(t *testing.T) {
 	f := newFixture(t, serverGenerator(t, `{"type": "local"}`), testkit.Tree{
 		"p/opencode.json": `{"mcp": {"my-a": {"type": "local", "command": ["{env:PROGRAM}"]}}}`,
 	})
-	f.Probe, f.Environ = true, []string{"PROGRAM=./hunter2"}
+	f.Probe, f.environ = true, []string{"PROGRAM=./hunter2"}
 	f.expect(opencode.V1, "command", "fail p/opencode.json:1: not found on PATH")
 	f.expect(opencode.V1, "probe", "fail p/opencode.json:1: the server failed: it cannot be started: no such file or directory")
 }
@@ -75,7 +75,7 @@ func TestTheProbeAsksARemoteServer(t *testing.T) {
 		f := newFixture(t, serverGenerator(t, `{"type": "remote"}`), testkit.Tree{
 			"p/opencode.json": `{"mcp": {"my-a": {"type": "remote", "url": "` + remote.URL + `?k={env:KEY}", "headers": ` + headers + `}}}`,
 		})
-		f.Probe, f.Environ = true, []string{"KEY=hunter2"}
+		f.Probe, f.environ = true, []string{"KEY=hunter2"}
 		f.expect(opencode.V1, "probe", want)
 	}
 }

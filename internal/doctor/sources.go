@@ -13,14 +13,14 @@ import (
 
 // readSources loads every config and agent file, and reports what OpenCode would stumble over.
 func (v *view) readSources() {
-	for _, step := range v.Env.Steps(v.version, v.Ancestors, v.InRepo) {
+	for _, step := range v.env.Steps(v.version, v.ancestors, v.inRepo) {
 		if step.Folder != "" {
 			v.readAgentFiles(step.Folder)
 		} else {
 			v.readLayer(step.Layer)
 		}
 	}
-	if v.version == opencode.V1 && v.Env.DisableProject {
+	if v.version == opencode.V1 && v.env.DisableProject {
 		v.add(Check{Name: "config", Verdict: Warn, Message: "OPENCODE_DISABLE_PROJECT_CONFIG hides the project's config", Fix: "unset it"})
 	}
 }
@@ -71,7 +71,7 @@ func (v *view) readLayer(layer opencode.Layer) {
 
 // readFile returns "" for a file that is absent, or that it has reported as unreadable.
 func (v *view) readFile(path string) string {
-	state, err := fsguard.ReadAnywhere(v.Disk, path)
+	state, err := fsguard.ReadAnywhere(v.disk, path)
 	if err != nil {
 		v.addUnreadable(path, err)
 	}
@@ -80,7 +80,7 @@ func (v *view) readFile(path string) string {
 
 func (v *view) addUnreadable(path string, err error) {
 	check := Check{Name: "config", Verdict: Fail, File: path, Message: "cannot be read: " + err.Error(), Fix: "mend that, and try again"}
-	info, statErr := v.Disk.Stat(path)
+	info, statErr := v.disk.Stat(path)
 	switch {
 	case errors.Is(err, fs.ErrPermission):
 		check.Message, check.Fix = "cannot be read: permission denied", "give this user access to it"
@@ -132,12 +132,12 @@ func (v *view) ignores(c opencode.Claim) string {
 // scopes lists the places from which OpenCode would find a generator's files, nearest first.
 func (v *view) scopes() []opencode.Scope {
 	var scopes []opencode.Scope
-	for _, dir := range v.Env.Projects(v.version, v.Ancestors, v.InRepo) {
-		scopes = append(scopes, opencode.ProjectScope(v.Env, dir))
+	for _, dir := range v.env.Projects(v.version, v.ancestors, v.inRepo) {
+		scopes = append(scopes, opencode.ProjectScope(v.env, dir))
 	}
-	envs := []opencode.Env{v.Env}
-	if v.version == opencode.V1 && v.Env.ConfigDir != "" {
-		withoutConfigDir := v.Env
+	envs := []opencode.Env{v.env}
+	if v.version == opencode.V1 && v.env.ConfigDir != "" {
+		withoutConfigDir := v.env
 		withoutConfigDir.ConfigDir = ""
 		envs = append(envs, withoutConfigDir)
 	}

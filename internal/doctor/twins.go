@@ -3,10 +3,10 @@ package doctor
 import (
 	"fmt"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 
+	"petgen/internal/text"
 	"petgen/plan"
 	"petgen/plan/jsonc"
 	"petgen/plan/opencode"
@@ -60,13 +60,13 @@ func (v *view) serverClaims() [][]opencode.Claim {
 
 // isGenerated reports whether a server is an entry of the generator, in this instance or another.
 func (v *view) isGenerated(c opencode.Claim) bool {
-	scope := opencode.ProjectScope(v.Env, v.Ancestors[0])
-	for i, form := range v.Generator.Entries(plan.Instance) {
-		instance := v.Instance
+	scope := opencode.ProjectScope(v.env, v.dir())
+	for i, form := range v.generator.Entries(plan.Instance) {
+		instance := v.instance
 		if prefix, suffix, named := strings.Cut(form.Key, plan.Instance); named {
 			instance = strings.TrimSuffix(strings.TrimPrefix(c.Node.Key, prefix), suffix)
 		}
-		places := v.Generator.Entries(instance)[i].FindIn(scope, c.Source.Doc)
+		places := v.generator.Entries(instance)[i].FindIn(scope, c.Source.Doc)
 		if form.Kind == plan.Member && slices.ContainsFunc(places, func(p plan.Place) bool { return p.Node == c.Node && p.Ours }) {
 			return true
 		}
@@ -79,7 +79,7 @@ func (v *view) runsTheSame(ours, other *jsonc.Node) bool {
 	if isRemote(ours) || isRemote(other) {
 		return ours.Get("url").Equal(other.Get("url"))
 	}
-	for _, p := range v.Generator.Parameters {
+	for _, p := range v.generator.Parameters {
 		if p.Package != "" && slices.Contains(plainCommand(other), p.Package) {
 			return true
 		}
@@ -89,7 +89,7 @@ func (v *view) runsTheSame(ours, other *jsonc.Node) bool {
 
 // plainCommand leaves out npx's -y and the versions of packages, which do not make a server another one.
 func plainCommand(settings *jsonc.Node) []string {
-	withVersion := regexp.MustCompile(`^((?:@[\w.-]+/)?[\w.-]+)@(?:latest|next|[~^]?\d[\w.+-]*)$`)
+	withVersion := text.Regexp(`^((?:@[\w.-]+/)?[\w.-]+)@(?:latest|next|[~^]?\d[\w.+-]*)$`)
 	var words []string
 	for _, word := range argv(settings) {
 		if word != "-y" && word != "--yes" {

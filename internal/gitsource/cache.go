@@ -10,12 +10,12 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
 
 	"petgen/internal/proc"
+	"petgen/internal/text"
 )
 
 const (
@@ -61,7 +61,7 @@ func (c Cache) Get(ctx context.Context, s Spec, commit string) (folder fs.FS, at
 }
 
 func isCommit(name string) bool {
-	return regexp.MustCompile(`^([0-9a-f]{40}|[0-9a-f]{64})$`).MatchString(name)
+	return text.Regexp(`^([0-9a-f]{40}|[0-9a-f]{64})$`).MatchString(name)
 }
 
 func exists(name string) bool {
@@ -123,7 +123,7 @@ func (e *entry) withRepository(ctx context.Context, fetch func(context.Context, 
 	if len(e.commit) == 2*sha256.Size {
 		r.hash = "sha256"
 	}
-	limited, cancel := proc.WithLimit(ctx, limit)
+	limited, cancel := proc.WithLimit(ctx, timeLimit)
 	defer cancel()
 	err = fetch(limited, r)
 	if err != nil && ctx.Err() != nil {

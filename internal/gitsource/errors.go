@@ -2,12 +2,13 @@ package gitsource
 
 import (
 	"errors"
-	"regexp"
+	"fmt"
 	"strings"
 	"unicode"
 
 	"petgen/internal/filetype"
 	"petgen/internal/proc"
+	"petgen/internal/text"
 )
 
 // ErrFetch is in every error that comes from git, the network or the cache. Such an error says nothing about the file that was asked for.
@@ -32,7 +33,7 @@ const (
 // said returns the first line of a complaint that matches a pattern, or "".
 func said(err error, pattern string) string {
 	complaint, _ := errors.AsType[proc.Complaint](err)
-	return regexp.MustCompile(`(?m)^.*(` + pattern + `).*$`).FindString(string(complaint))
+	return text.Regexp(`(?m)^.*(` + pattern + `).*$`).FindString(string(complaint))
 }
 
 // cannotFetch names the cause among all that git said, and what to do about it.
@@ -48,7 +49,7 @@ func (s Spec) cannotFetch(err error) error {
 		cause = line
 	}
 	cause = strings.Join(strings.FieldsFunc(cause, unicode.IsControl), " ")
-	return s.errorf("cannot fetch it; %s (git: %s)", advice, s.withoutSecrets(errors.New(cause)))
+	return s.errorf("cannot fetch it; %s (git: %s)", advice, s.withoutSecrets(cause))
 }
 
 // causeOf passes over warnings and banners. Where git says only that the other side hung up, the line before tells why.
@@ -67,4 +68,19 @@ func causeOf(err error) string {
 		}
 	}
 	return last
+}
+
+func (s Spec) errorf(format string, args ...any) error {
+	return failure(s.shown + ": " + fmt.Sprintf(format, args...))
+}
+
+// withoutSecrets returns a complaint of git's, which may quote the URL as it was written or decoded.
+func (s Spec) withoutSecrets(complaint string) string {
+	message := text.Regexp(`://[^/\s]*@`).ReplaceAllString(complaint, "://")
+	for _, secret := range s.secrets {
+		if secret != "" {
+			message = strings.ReplaceAll(message, secret, "...")
+		}
+	}
+	return message
 }

@@ -15,7 +15,7 @@ import (
 )
 
 const (
-	limit = 5 * time.Minute
+	timeLimit = 5 * time.Minute
 
 	// remote names the address, so that git does not write the address, with its credentials, into a config.
 	remote       = "petgen"
@@ -51,7 +51,7 @@ func (r *repository) command(stdin string, args ...string) proc.Command {
 		Argv:  append(argv, args...),
 		Dir:   r.dir,
 		Env:   append(environ, "GIT_TERMINAL_PROMPT=0", "GIT_NO_LAZY_FETCH=1", "GIT_DEFAULT_HASH="+r.hash, "LC_ALL=C"),
-		Limit: limit, Stdin: stdin, MaxOutput: maxListing, Explains: true,
+		Limit: timeLimit, Stdin: stdin, MaxOutput: maxListing, Explains: true,
 	}
 }
 

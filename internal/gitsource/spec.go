@@ -1,4 +1,4 @@
-// Package gitsource fetches a generator's folder from a git repository, with the user's own git, and keeps it in a cache.
+// Package gitsource fetches a source's folder from a git repository, with the user's own git, and keeps it in a cache.
 // It takes the list of files first, and their content as it is read.
 //
 // It checks nothing out, so no hook, filter or other program of the repository's is ever run.
@@ -6,7 +6,6 @@ package gitsource
 
 import (
 	"errors"
-	"fmt"
 	"net/url"
 	"path"
 	"path/filepath"
@@ -114,19 +113,4 @@ func (s Spec) partFromEnd(n int) string {
 	}
 	parts := strings.Split(strings.TrimSuffix(path.Clean("/"+address.Path), "/.git"), "/")
 	return parts[max(0, len(parts)-n)]
-}
-
-func (s Spec) errorf(format string, args ...any) error {
-	return failure(s.shown + ": " + fmt.Sprintf(format, args...))
-}
-
-// withoutSecrets returns a complaint of git's, which may quote the URL as it was written or decoded.
-func (s Spec) withoutSecrets(complaint error) string {
-	message := text.Regexp(`://[^/\s]*@`).ReplaceAllString(complaint.Error(), "://")
-	for _, secret := range s.secrets {
-		if secret != "" {
-			message = strings.ReplaceAll(message, secret, "...")
-		}
-	}
-	return message
 }

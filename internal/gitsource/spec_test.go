@@ -1,7 +1,6 @@
 package gitsource
 
 import (
-	"errors"
 	"strings"
 	"testing"
 
@@ -61,7 +60,7 @@ func TestParseRefuses(t *testing.T) {
 func TestComplaintsLoseTheirSecrets(t *testing.T) {
 	s, err := Parse("git+https://alice:hunter%32@h.invalid/r?key=abc")
 	testkit.Must(t, err)
-	got := s.withoutSecrets(errors.New("no https://alice:hunter%32@h.invalid/r?key=abc for alice with hunter2"))
+	got := s.withoutSecrets("no https://alice:hunter%32@h.invalid/r?key=abc for alice with hunter2")
 	if want := "no https://h.invalid/r?... for ... with ..."; got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}

@@ -81,14 +81,15 @@ func parameterNode(values []string, existing *jsonc.Node) *jsonc.Node {
 // add puts the one child of container into the file's container of that key, which it makes if need be.
 // During a Batch it only gathers it.
 func (f *File) add(key string, container *jsonc.Node) error {
-	if f.batch != nil && f.doc.Root.Get(key) != nil && len(f.doc.Root.Get(key).Children) > 0 {
-		f.batch.added[key] = append(f.batch.added[key], container.Children[0])
-		return nil
-	}
-	if existing := f.doc.Root.Get(key); existing != nil {
+	existing := f.doc.Root.Get(key)
+	switch {
+	case existing == nil:
+		return f.doc.Append(f.doc.Root, container.Named(key))
+	case f.batch == nil || len(existing.Children) == 0:
 		return f.doc.Append(existing, container.Children[0])
 	}
-	return f.doc.Append(f.doc.Root, container.Named(key))
+	f.batch.added[key] = append(f.batch.added[key], container.Children[0])
+	return nil
 }
 
 // RemoveServer takes out the declaration of one of the Servers.

@@ -1,11 +1,7 @@
 package teamfile
 
 import (
-	"errors"
-	"slices"
-
 	"petgen/internal/contents"
-	"petgen/plan/host"
 	"petgen/plan/jsonc"
 )
 
@@ -20,13 +16,6 @@ type Package struct {
 	node *jsonc.Node
 }
 
-// From is the agent whose own files the others are kept equal to.
-type From struct {
-	Host string
-	Skip []string
-	Line int
-}
-
 func (r *reader) items(n *jsonc.Node) []string {
 	words := r.texts(n)
 	for i, word := range words {
@@ -36,7 +25,7 @@ func (r *reader) items(n *jsonc.Node) []string {
 	return words
 }
 
-func (r *reader) pack(n *jsonc.Node, inherited []string) Package {
+func (r *reader) packageItem(n *jsonc.Node, inherited []string) Package {
 	r.object(n, "use", "plugin", "only", "skip", "hosts")
 	source, plugin := n.Get("use"), n.Get("plugin")
 	r.check(source.Is(jsonc.String) && source.Text != "", n, `"use" is required: a folder or a repository`)
@@ -51,26 +40,6 @@ func (r *reader) pack(n *jsonc.Node, inherited []string) Package {
 		p.Plugin = plugin.Text
 	}
 	return p
-}
-
-// CheckFrom returns the name of a host that can be the source.
-func CheckFrom(name string) (string, error) {
-	if h, err := host.Named(name); err != nil || h.Name != contents.Origin {
-		return "", errOtherSource
-	}
-	return contents.Origin, nil
-}
-
-func (r *reader) from(root *jsonc.Node, hosts []string) *From {
-	n := root.Get("from")
-	r.check(n != nil || root.Get("skip") == nil, root.Get("skip"), `"skip" goes with "from" here; a package has a "skip" of its own`)
-	if n == nil {
-		return nil
-	}
-	name, err := CheckFrom(n.Text)
-	r.check(err == nil, n, "%v", err)
-	r.check(len(hosts) > 0, n, `this is for no agent; name some in "hosts"`)
-	return &From{Host: name, Skip: r.items(root.Get("skip")), Line: r.doc.Line(n)}
 }
 
 // SetPackage declares a package or, for one that came from this file, changes what differs.
@@ -90,31 +59,3 @@ func (f *File) SetPackage(p Package) error {
 
 // RemovePackage takes out the declaration of one of the Packages.
 func (f *File) RemovePackage(p Package) error { return f.remove(p.node) }
-
-// SetFrom names the source, and adds some hosts to the file's.
-func (f *File) SetFrom(from From, hosts []string) error {
-	if f.doc.Root.Get("hosts") == nil {
-		if err := f.doc.Append(f.doc.Root, listOf(hosts).Named("hosts")); err != nil {
-			return err
-		}
-		hosts = nil
-	}
-	for _, each := range hosts {
-		if slices.Contains(f.Hosts, each) {
-			continue
-		}
-		if err := f.doc.Append(f.doc.Root.Get("hosts"), jsonc.NewString(each)); err != nil {
-			return err
-		}
-	}
-	if f.From != nil {
-		return nil
-	}
-	err := f.doc.Append(f.doc.Root, jsonc.NewString(from.Host).Named("from"))
-	if err != nil || from.Skip == nil {
-		return err
-	}
-	return f.doc.Append(f.doc.Root, listOf(from.Skip).Named("skip"))
-}
-
-var errOtherSource = errors.New(`Claude Code is the only agent whose files can be the source; write "claude-code"`) //nolint:staticcheck // It is a name.

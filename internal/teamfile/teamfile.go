@@ -88,7 +88,7 @@ func Parse(src string) (*File, error) {
 		f.Generators = append(f.Generators, r.use(item, f.Hosts))
 	}
 	for _, item := range r.children(doc.Root.Get("packages"), jsonc.Array) {
-		f.Packages = append(f.Packages, r.pack(item, f.Hosts))
+		f.Packages = append(f.Packages, r.packageItem(item, f.Hosts))
 	}
 	f.From = r.from(doc.Root, f.Hosts)
 	if r.err != nil {
