@@ -15,7 +15,7 @@ import (
 // hostsView is every host that petgen knows.
 type hostsView struct{ detected []*host.Host }
 
-func (s *session) hosts(c *cli.Context, opts install.Options) (view, error) {
+func (s *session) hosts(_ *cli.Context, opts install.Options) (view, error) {
 	if _, err := s.installer.Hosts(opts); err != nil {
 		return nil, err
 	}
