@@ -3,6 +3,7 @@ package contents
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"path"
 	"slices"
 	"strings"
@@ -79,12 +80,21 @@ func (p *Package) addMarkdown(of string, at part, adjust func(e *Entry, doc fron
 		}
 		name = strings.ReplaceAll(strings.TrimSuffix(name, path.Ext(name)), "/", "-")
 		e := Entry{Label: kind.Label{Kind: of, Name: nameFor(name)}, Path: file, Description: doc.Text("description"), Broken: err, text: content}
+		e.limits = strayLimits(doc)
 		if adjust != nil && err == nil {
 			adjust(&e, doc)
 		}
 		p.add(e)
 	}
 	return nil
+}
+
+// strayLimits names the first line of the front matter that is no field, since it is often a mistyped one.
+func strayLimits(doc frontmatter.Document) []string {
+	if len(doc.Stray) == 0 {
+		return nil
+	}
+	return []string{fmt.Sprintf("the line %.60q of its front matter is not of the form `key: value`, and is ignored", doc.Stray[0])}
 }
 
 func (p *Package) addCommands(at part) error {

@@ -78,5 +78,7 @@ func (p *Package) addSkill(dir string) {
 	if p.isOwn && nameFor(folder) == folder {
 		name = folder // which is how Claude Code knows it
 	}
-	p.add(Entry{Label: kind.Label{Kind: kind.OfSkill, Name: name}, Path: dir, Description: doc.Text("description"), Broken: err, text: content})
+	e := Entry{Label: kind.Label{Kind: kind.OfSkill, Name: name}, Path: dir, Description: doc.Text("description"), Broken: err, text: content}
+	e.limits = strayLimits(doc)
+	p.add(e)
 }

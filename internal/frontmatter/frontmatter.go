@@ -17,6 +17,8 @@ type Document struct {
 	Body string
 	// Loose means that a strict reader would reject the front matter as it was written. String gives a form that it takes.
 	Loose bool
+	// Stray holds the lines of the front matter that belong to no field. String leaves them out.
+	Stray []string
 
 	fields []field
 }
@@ -45,8 +47,9 @@ func Parse(content string) Document {
 		return Document{Body: normal}
 	}
 	fields, strict := strictFields(lines[1:end])
+	var stray []string
 	if !strict {
-		fields = looseFields(lines[1:end])
+		fields, stray = looseFields(lines[1:end])
 	}
 	if !strict && fields == nil {
 		return Document{Body: normal} // the fences are two rules in the text
@@ -55,6 +58,7 @@ func Parse(content string) Document {
 	return Document{
 		Body:   normal[length:],
 		Loose:  !strict || padded || strings.HasPrefix(content, text.BOM),
+		Stray:  stray,
 		fields: fields,
 	}
 }
@@ -96,15 +100,17 @@ func strictFields(lines []string) (fields []field, ok bool) {
 var keyLine = text.LazyRegexp(`^([A-Za-z_][\w-]*)[ \t]*:([\s\x{a0}]|$)`)
 
 // looseFields reads each field by itself, so that a flaw in one costs no other. Of two with one key, the last counts.
-func looseFields(lines []string) []field {
-	var fields []field
+func looseFields(lines []string) (fields []field, stray []string) {
 	places := map[string]int{}
-	for start := 0; start < len(lines); start++ {
+	for start, end := 0, 0; start < len(lines); start = end {
+		end = start + 1
 		found := keyLine().FindStringSubmatch(lines[start])
 		if found == nil {
+			if line := strings.TrimSpace(lines[start]); line != "" && !strings.HasPrefix(line, "#") {
+				stray = append(stray, line)
+			}
 			continue
 		}
-		end := start + 1
 		// A name has one line. The next may be a mistyped key, which must not end up in a file's name.
 		isName := found[1] == "name" && strings.Trim(lines[start][len(found[0]):], " \t\n>|-") != ""
 		for end < len(lines) && !isName && !keyLine().MatchString(lines[end]) {
@@ -121,7 +127,7 @@ func looseFields(lines []string) []field {
 		places[found[1]] = len(fields)
 		fields = append(fields, read[0])
 	}
-	return fields
+	return fields, stray
 }
 
 // looseField takes what follows a key for a list if each of its lines starts with a dash, and else for one text.

@@ -42,6 +42,18 @@ func TestAMistypedKeyIsNoPartOfTheName(t *testing.T) {
 	}
 }
 
+func TestALineThatIsNoFieldIsReported(t *testing.T) {
+	for lines, want := range map[string][]string{
+		"name: tidy\ndescription:Tidies":                       {"description:Tidies"},
+		"first words\n\n# a comment\ndescription: a: b":        {"first words"},
+		"name: tidy\ndescription: a: b\n  and\ntools:\n- Read": nil,
+	} {
+		if got := Parse("---\n" + lines + "\n---\n").Stray; !slices.Equal(got, want) {
+			t.Errorf("%q: got %q, want %q", lines, got, want)
+		}
+	}
+}
+
 func TestLists(t *testing.T) {
 	want := []string{"*.ts", "src/{a,b}/**"}
 	for _, lines := range []string{
