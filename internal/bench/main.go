@@ -47,7 +47,7 @@ func main() {
 		run  func()
 	}{
 		{"install", b.install}, {"servers", b.servers}, {"skills", b.skills}, {"team", b.team}, {"growth", b.growth},
-		{"check", b.syncCheck}, {"sizes", b.sizes}, {"limits", b.limits}, {"projects", b.manyProjects},
+		{"check", b.syncCheck}, {"sizes", b.sizes}, {"limits", b.limits}, {"limits", b.packageLimits}, {"projects", b.manyProjects},
 	} {
 		if regexp.MustCompile(*only).MatchString(part.name) {
 			part.run()
