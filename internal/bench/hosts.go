@@ -3,7 +3,6 @@ package main
 import (
 	"fmt"
 	"os"
-	"path/filepath"
 	"strings"
 
 	"petgen/internal/testkit"
@@ -40,9 +39,8 @@ func (b *bench) servers() {
 	}
 	large := "{\n  \"projects\": {\n    " + strings.Join(projects, ",\n    ") + "\n  }\n}\n"
 	b.oneServer("One server into an 8 MiB ~/.claude.json", b.rounds/4+1, func() string {
-		home := filepath.Join(b.dir, "home")
-		check(os.RemoveAll(home))
-		check(os.Rename(b.project(testkit.Tree{".claude.json": large}), home))
+		check(os.RemoveAll(b.home()))
+		check(os.Rename(b.project(testkit.Tree{".claude.json": large}), b.home()))
 		return b.project(nil)
 	}, true, "claude-code")
 }

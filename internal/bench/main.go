@@ -51,12 +51,15 @@ func main() {
 	} {
 		if regexp.MustCompile(*only).MatchString(part.name) {
 			part.run()
+			check(os.RemoveAll(b.home())) // what one part leaves there would slow the next
 		}
 	}
 	if *configs != "" {
 		b.fidelity(*configs)
 	}
 }
+
+func (b *bench) home() string { return filepath.Join(b.dir, "home") }
 
 func (b *bench) peer(name string) string {
 	return must(filepath.Abs(must(exec.LookPath(filepath.Join(b.peers, name)))))
@@ -82,7 +85,7 @@ func (b *bench) project(files testkit.Tree) string {
 
 func (b *bench) command(dir string, argv ...string) *exec.Cmd {
 	cmd := exec.Command(argv[0], argv[1:]...)
-	cmd.Dir, cmd.Env = dir, []string{"HOME=" + filepath.Join(b.dir, "home"), "PATH=" + os.Getenv("PATH"), "DISABLE_TELEMETRY=1", "DO_NOT_TRACK=1"}
+	cmd.Dir, cmd.Env = dir, []string{"HOME=" + b.home(), "PATH=" + os.Getenv("PATH"), "DISABLE_TELEMETRY=1", "DO_NOT_TRACK=1"}
 	return cmd
 }
 
