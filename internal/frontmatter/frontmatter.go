@@ -63,10 +63,20 @@ func Parse(content string) Document {
 	}
 }
 
-// strictFields reads lines that are a YAML mapping, in which no key stands twice.
+// otherLineBreaks end a line for the YAML library too, so past one its line numbers are not ours.
+const otherLineBreaks = "\u0085\u2028\u2029"
+
+// endsDocument reports whether a YAML reader stops at this line, and so misses the fields below it.
+func endsDocument(line string) bool {
+	mark := line[:min(len(line), len(fence))]
+	return (mark == fence || mark == "...") && strings.IndexAny(line, " \t\n") == len(mark)
+}
+
+// strictFields reads lines that are one YAML mapping, in which no key stands twice.
 func strictFields(lines []string) (fields []field, ok bool) {
+	whole := strings.Join(lines, "")
 	var root yaml.Node
-	if yaml.Unmarshal([]byte(strings.Join(lines, "")), &root) != nil {
+	if slices.ContainsFunc(lines, endsDocument) || yaml.Unmarshal([]byte(whole), &root) != nil {
 		return nil, false
 	}
 	if len(root.Content) == 0 {
@@ -76,6 +86,7 @@ func strictFields(lines []string) (fields []field, ok bool) {
 	if mapping.Kind != yaml.MappingNode {
 		return nil, false
 	}
+	linesAreKnown := mapping.Style != yaml.FlowStyle && !strings.ContainsAny(whole, otherLineBreaks)
 	seen := map[string]bool{}
 	for i := 0; i < len(mapping.Content); i += 2 {
 		key := mapping.Content[i]
@@ -89,7 +100,7 @@ func strictFields(lines []string) (fields []field, ok bool) {
 			end = min(end, mapping.Content[i+2].Line-1)
 		}
 		f.lines = strings.Join(lines[min(key.Line-1, end):end], "")
-		if mapping.Style == yaml.FlowStyle || key.Column > 1 {
+		if !linesAreKnown || key.Column > 1 {
 			f = newField(f.key, f.value) // its own lines would not fit beside a new field
 		}
 		fields = append(fields, f)
@@ -113,7 +124,7 @@ func looseFields(lines []string) (fields []field, stray []string) {
 		}
 		// A name has one line. The next may be a mistyped key, which must not end up in a file's name.
 		isName := found[1] == "name" && strings.Trim(lines[start][len(found[0]):], " \t\n>|-") != ""
-		for end < len(lines) && !isName && !keyLine().MatchString(lines[end]) {
+		for end < len(lines) && !isName && !keyLine().MatchString(lines[end]) && !endsDocument(lines[end]) {
 			end++
 		}
 		read, ok := strictFields(lines[start:end])

@@ -54,6 +54,23 @@ func TestALineThatIsNoFieldIsReported(t *testing.T) {
 	}
 }
 
+func TestEachFieldCanBeChangedWhateverStandsBetweenThem(t *testing.T) {
+	for _, lines := range []string{
+		"description: Tidies\n...\nname: old\nmodel: small",
+		"description: Tidies\n--- # more\nname: old\nmodel: small",
+		"description: Tidies\nname: old\nmodel: small\n...",
+		"note: \"a\u2028b\"\ndescription: Tidies\nname: old\nmodel: small",
+		"note: \"a\u0085b\"\ndescription: Tidies\nname: old\nmodel: small",
+	} {
+		written := Parse("---\n"+lines+"\n---\n").WithText("name", "new").Without("model").WithText("mode", "all").String()
+		again := Parse(written)
+		got := []string{again.Text("description"), again.Text("name"), again.Text("model"), again.Text("mode")}
+		if again.Loose || !slices.Equal(got, []string{"Tidies", "new", "", "all"}) {
+			t.Errorf("%q is written as %q", lines, written)
+		}
+	}
+}
+
 func TestLists(t *testing.T) {
 	want := []string{"*.ts", "src/{a,b}/**"}
 	for _, lines := range []string{
@@ -68,6 +85,7 @@ func TestLists(t *testing.T) {
 
 func FuzzFrontMatter(f *testing.F) {
 	f.Add("---\nname: a\ndescription: b: c\ntools: [Read]\n---\nBody\n", "x: y")
+	f.Add("---\nname: a\n...\n\"\n---\n", "x")
 	f.Fuzz(func(t *testing.T, file, value string) {
 		doc := Parse(file).WithText("added", value)
 		again := Parse(doc.String())
