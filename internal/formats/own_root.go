@@ -26,6 +26,9 @@ var (
 
 // OnlyImportsRoot reports whether the block that starts with a marker in a file is just an import of a root file.
 func OnlyImportsRoot(content, start string) bool {
+	if !copyOfRoot().MatchString(start) { // a file may have a thousand blocks of rules, and each would search all of it
+		return false
+	}
 	return slices.ContainsFunc(importOfRoot().FindAllString(text.Normalize(content), -1), func(found string) bool { return strings.HasPrefix(found, start) })
 }
 
