@@ -38,7 +38,8 @@ func (v doctorView) describe(doc *document) {
 func (v doctorView) print(t terminal) {
 	switch {
 	case v.isAbsent && v.Failed():
-		t.out.line("Nothing of petgen's is installed here. `petgen generate --version latest` installs OpenPets.")
+		t.out.line("Nothing of petgen's is installed here. `petgen generate --version latest` installs OpenPets.\n" +
+			"`petgen list` shows what the agents load, and `petgen doctor --host NAME` checks one agent's servers.")
 		return
 	case v.isBrief && len(v.Checks) == 0:
 		t.out.line("Nothing of petgen's is installed here.")

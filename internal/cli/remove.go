@@ -66,6 +66,9 @@ func printRemove(t terminal, o outcome) {
 			title = "a part of " + title
 		}
 		printRemoval(t, o, title, t.where(o.Root))
+		if !hasChanges(o) && !o.subject.isNamed {
+			t.out.line("To remove something else, name it; `%s` shows what is installed.", commandAt(o.options, "list"))
+		}
 	}
 	o.printNotes(t)
 }

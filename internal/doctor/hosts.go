@@ -74,7 +74,7 @@ func waiting(check Check) Check {
 func approvalChecks(approvals []host.Approval, server string) []Check {
 	var checks []Check
 	for _, a := range approvals {
-		check := Check{Name: "approval", Verdict: Warn, Message: "still to give", Fix: a.How, approval: a}
+		check := Check{Name: "approval", Verdict: Warn, Message: "not given yet", Fix: a.How, approval: a}
 		if a.NamesServer() {
 			check.server = server
 		}

@@ -76,9 +76,13 @@ func (l *lister) addHookFiles() {
 func (l *lister) readRecords() (hooks []Loaded) {
 	l.unitOf = map[[2]string]string{}
 	note := func(unit string, piece plan.Piece) {
-		files := []string{piece.Path()}
-		if piece.InConfig() {
+		var files []string
+		switch piece.Kind {
+		case plan.Element: // it has no key, and would stand for its whole config
+		case plan.Member:
 			files = piece.Layout.Configs()
+		default:
+			files = []string{piece.Path()}
 		}
 		for _, name := range files {
 			l.unitOf[[2]string{l.pathOf(name), piece.Markers.Start + piece.Key}] = unit

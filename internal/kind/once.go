@@ -126,5 +126,5 @@ func LoadedFromEach(places []string) string {
 		}
 		names = append(names, place)
 	}
-	return "it is loaded from each of " + strings.Join(names, " and ")
+	return "it is loaded more than once, from " + strings.Join(names, " and ")
 }

@@ -22,7 +22,7 @@ func (r *reading) subagent() {
 		r.OffBy = `its "disable"`
 	}
 	if r.doc.Text("mode") == "primary" {
-		r.limit("it is a main agent at home, and a subagent here")
+		r.limit("it was written as a main agent, and becomes a subagent")
 	}
 	doc := r.keeping(nil, "description", "tools", "permission", "disable", form.ReadOnly[0]).WithText("name", r.Name)
 	doc = doc.WithText("description", cmp.Or(strings.TrimSpace(r.doc.Text("description")), item.FirstLine(doc.Body), r.Name))

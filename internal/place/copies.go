@@ -46,7 +46,7 @@ func leaveCopies(s scene, u Unit, all []kind.Placed) {
 		case placed.Kind == item.OfHook:
 			reason = c.ownCopyOfHook(p, commands[placed.Name])
 		default:
-			reason = c.obstacle(placed.Pieces)
+			reason = c.obstacle(&all[i])
 		}
 		if reason != nil {
 			leaveOut(&all[i], reason)
@@ -76,8 +76,8 @@ func (c copier) isOriginal(p plan.Piece) bool {
 	return !p.InConfig() && p.Original != "" && c.Machine.Exists(c.Abs(p.Path())) && safepath.IsWithin(c.real(p.Path()), c.real(p.Original))
 }
 
-func (c copier) obstacle(pieces []plan.Piece) error {
-	for i, p := range pieces {
+func (c copier) obstacle(placed *kind.Placed) error {
+	for i, p := range placed.Pieces {
 		if p.InConfig() {
 			continue
 		}
@@ -88,19 +88,19 @@ func (c copier) obstacle(pieces []plan.Piece) error {
 		case slices.ContainsFunc(c.OriginOf(c.unit.Instance).Folders, func(folder string) bool { return safepath.IsWithin(file.Real, folder) }):
 			return conflictf("%s leads into the source's own folder, where petgen writes nothing; put a folder in the link's place", path.Dir(p.Path()))
 		case p.Kind == plan.Block && p.Name != kind.Pointers:
-			if err := c.fitBlock(&pieces[i], file); err != nil {
+			if err := c.fitBlock(placed, &placed.Pieces[i], file); err != nil {
 				return err
 			}
 		}
 	}
-	if piece, unit := c.claims.rival(c.unit.Key(), pieces); piece != nil {
+	if piece, unit := c.claims.rival(c.unit.Key(), placed.Pieces); piece != nil {
 		return c.claims.inTheWay(*piece, unit)
 	}
 	return nil
 }
 
 // fitBlock settles a file of instructions that has text of its own. For the source's main file, that text is a copy, equal or not.
-func (c copier) fitBlock(p *plan.Piece, file plan.File) error {
+func (c copier) fitBlock(placed *kind.Placed, p *plan.Piece, file plan.File) error {
 	isMain := false
 	for _, e := range c.mainFiles {
 		original := e.Home.Original
@@ -118,6 +118,9 @@ func (c copier) fitBlock(p *plan.Piece, file plan.File) error {
 	case isRecordedWhole && !whole.WasAdopted() && c.Snapshot.Unit("", "", nil).Standing(whole) != plan.Edited:
 	case isMain && isRecordedWhole && !whole.WasAdopted() && whole.Remembers(c.withoutOthersBlocks(p.Path())):
 		p.Wraps, p.Replaces = true, formats.WithoutOwnBlocks(c.withoutOthersBlocks(p.Path()))
+	case isMain && isRecordedWhole && !whole.WasAdopted() && plan.HoldsLines(own, p.Want.Text): // only what stands around those lines is the user's
+		p.Wraps, p.Replaces = true, p.Want.Text
+		placed.Remarks = append(placed.Remarks, fmt.Sprintf("%s is a copy of %s, so the text that was added to it stays there alone; move it to %[2]s to give it to every agent", p.Path(), p.Original))
 	case plan.HoldsLines(own, p.Want.Text):
 		p.Wraps = true
 	case isRecordedWhole: // the run tells of the edit

@@ -31,7 +31,7 @@ func (joined *joinedUnit) survey(snapshot *plan.Snapshot, ownLocalFiles func() m
 		return !snapshot.Before(file).Exists && joined.IgnoredFiles[file]
 	}
 	kept := make([]plan.Piece, 0, len(all))
-	var adopted []string
+	var adopted, absent []string
 	for _, p := range all {
 		standing := joined.View.Standing(p)
 		if p.Wraps && p.Replaces == "" && standing < plan.Foreign {
@@ -41,6 +41,9 @@ func (joined *joinedUnit) survey(snapshot *plan.Snapshot, ownLocalFiles func() m
 		switch {
 		case joined.IsSync && joined.IsCheck && p.Want != nil && standing < plan.Equal && (p.Site.Local && isStillToCome(p) || isKeptFromGit(p)):
 			joined.ignored = append(joined.ignored, p)
+			if !p.Site.Local {
+				absent = append(absent, joined.where(snapshot, p).File)
+			}
 			continue
 		case joined.isUnverifiedListing(p, all):
 			joined.noteUnproven(snapshot, p)
@@ -56,12 +59,15 @@ func (joined *joinedUnit) survey(snapshot *plan.Snapshot, ownLocalFiles func() m
 	if len(kept) < len(all) {
 		joined.View.Want(kept)
 	}
+	if absent != nil {
+		joined.note("this checkout lacks %s, which git ignores; `petgen sync` writes such copies", text.Some(text.Distinct(absent)))
+	}
 	switch {
 	case adopted == nil:
 	case joined.TakesAdopted:
 		joined.note("%s adopts what was there already in %s, and so takes it along when it goes", joined.View, text.Some(adopted))
 	default:
-		joined.note("%s adopts what was there already in %s, which follows its source from now on, and stays when that goes", joined.View, text.Some(adopted))
+		joined.note("%s adopts what was there already in %s: it follows its source from now on, and stays if the source or the line in petgen.jsonc goes", joined.View, text.Some(adopted))
 	}
 }
 

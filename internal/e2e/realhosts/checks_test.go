@@ -56,7 +56,7 @@ func (w workday) expectOnce(text string, admitted bool) {
 // expectLoaded wants a rule in the first request.
 func (w workday) expectLoaded(rule string) {
 	w.t.Helper()
-	doubled := w.admits(w.said, "instructions", "loaded from each of")
+	doubled := w.admits(w.said, "instructions", "loaded more than once")
 	if got := strings.Count(w.requests[0].text, rule); got == 0 || (got > 1) != doubled {
 		w.t.Errorf("%q reached the model %d times; the install admits a double: %v", rule, got, doubled)
 	}
