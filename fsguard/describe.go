@@ -6,6 +6,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/spf13/afero"
@@ -21,9 +22,8 @@ func (g *Guard) describe(changes []Change) (*record, error) {
 	r := &record{Format: recordFormat, Time: time.Now().UTC(), Made: g.madeEarlier()}
 	checked := map[string]bool{}
 	described := map[string]bool{}
-	hashes := hashes{}
 	for _, c := range changes {
-		err := g.describeFile(r, c, hashes)
+		err := g.describeFile(r, c)
 		if beside := fmt.Sprint(path.Dir(c.Path), c.After.Exists); err == nil && (!described[beside] || g.options.FollowSymlinks) {
 			described[beside] = true
 			err = g.describeFolders(r, c, checked)
@@ -32,6 +32,7 @@ func (g *Guard) describe(changes []Change) (*record, error) {
 			return nil, text.InFile(c.Path, overtaken(err))
 		}
 	}
+	fillHashes(r.Files, changes)
 	// A folder's name sorts before those of the folders in it.
 	byPath := func(a, b folder) int { return strings.Compare(a.Path, b.Path) }
 	samePath := func(a, b folder) bool { return a.Path == b.Path }
@@ -51,7 +52,21 @@ func (g *Guard) describe(changes []Change) (*record, error) {
 	return r, g.inStore(".").checkFolder()
 }
 
-func (g *Guard) describeFile(r *record, c Change, hashes hashes) error {
+// fillHashes uses every processor, since a large package has tens of megabytes to hash.
+func fillHashes(files []entry, changes []Change) {
+	const perWorker = 256
+	var workers sync.WaitGroup
+	for first := 0; first < len(changes); first += perWorker {
+		workers.Go(func() {
+			for i := first; i < min(first+perWorker, len(changes)); i++ {
+				files[i].Before, files[i].After = changes[i].Before.hash(), changes[i].After.hash()
+			}
+		})
+	}
+	workers.Wait()
+}
+
+func (g *Guard) describeFile(r *record, c Change) error {
 	if err := g.checkPath(c.Path); err != nil {
 		return err
 	}
@@ -66,7 +81,7 @@ func (g *Guard) describeFile(r *record, c Change, hashes hashes) error {
 	if err != nil {
 		return err
 	}
-	r.Files = append(r.Files, entry{Path: c.Path, Before: hashes.of(c.Before), After: hashes.of(c.After), Access: have})
+	r.Files = append(r.Files, entry{Path: c.Path, Access: have})
 	return nil
 }
 

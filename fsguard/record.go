@@ -101,16 +101,6 @@ func (s State) hash() string {
 	return text.SHA256(s.Text)
 }
 
-// hashes takes each hash once, since a run writes the same file for several agents.
-type hashes map[State]string
-
-func (h hashes) of(s State) string {
-	if _, isKnown := h[s]; !isKnown {
-		h[s] = s.hash()
-	}
-	return h[s]
-}
-
 // backupName names the copy of a run's i-th file. The number alone serves where the file's own name would make it too long.
 func backupName(i int, file string) string {
 	const longestName = 255

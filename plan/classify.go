@@ -110,8 +110,7 @@ func (u *Unit) compare(p Piece, o occupant, suits bool) (Status, string) {
 // cannotRun holds for a hook's script that a shell reads, or that starts by its first line.
 func (p Piece) cannotRun(o occupant) bool {
 	servesHook := p.Site.Role == "hook" || p.Site.Role == "package"
-	wantsCRLF := p.Want != nil && strings.Contains(p.Want.Text, "\r\n")
-	if p.Kind != WholeFile || !servesHook || wantsCRLF {
+	if p.Kind != WholeFile || !servesHook || p.Want != nil && strings.Contains(p.Want.Text, "\r\n") {
 		return false
 	}
 	startsByItself := (p.Executable || p.Want == nil && o.file.now.Executable) && strings.HasPrefix(o.file.now.Text, "#!")

@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"iter"
 	"slices"
 	"strings"
 )
@@ -82,6 +83,9 @@ func (u *Unit) Pieces() []Piece {
 	}
 	return pieces
 }
+
+// All yields the pieces without a copy of the list, which for a large package is megabytes.
+func (u *Unit) All() iter.Seq[Piece] { return slices.Values(u.pieces) }
 
 // Installed returns the parameters that our pieces on disk were made with. The first piece that has one decides it.
 func (u *Unit) Installed() Values {

@@ -102,26 +102,39 @@ func (s settledUnit) next(a ledger.Account) (lockfile.OwnUnit, []ledger.Entry) {
 	for _, e := range a.Entries {
 		before[e.Identity()] = e
 	}
-	type file struct{ extension, text, recordedHash string }
-	ofFiles := map[file]plan.Memory{} // several hosts get the same file, and one hash does for all
-	remember := func(p plan.Piece) plan.Memory {
-		if p.Kind != plan.WholeFile || p.Secrets != nil {
-			return p.Remember()
-		}
-		key := file{path.Ext(p.File), p.Want.Text, cmp.Or(p.Recorded(), &plan.Memory{}).Hashes[""]}
-		if _, isKnown := ofFiles[key]; !isKnown {
-			ofFiles[key] = p.Remember()
-		}
-		return ofFiles[key]
-	}
-	for _, p := range slices.Concat(s.View.Pieces(), s.ignored) {
+	memories := fileMemories{}
+	for _, p := range append(s.View.Pieces(), s.ignored...) {
 		if p.Shape == "" || s.View.Stands(p) {
-			entries = append(entries, s.entryOf(p, remember(p), before[ledger.IdentityOf(p.Name, p.Host, p.Site)]))
+			entries = append(entries, s.entryOf(p, memories.of(p), before[ledger.IdentityOf(p.Name, p.Host, p.Site)]))
 		}
 	}
 	unit := s.Unit
 	unit.Parameters = s.Parameters
 	return unit, entries
+}
+
+// fileMemories hashes an item's file once, though several hosts get it.
+// Its keys are the item's name and the file's, since a key that held the text would cost as much as the hash.
+type fileMemories map[[2]string]fileMemory
+
+type fileMemory struct {
+	file   hashedFile
+	memory plan.Memory
+}
+
+// hashedFile is all that the memory of a whole file depends on.
+type hashedFile struct{ extension, text, recordedHash string }
+
+func (m fileMemories) of(p plan.Piece) plan.Memory {
+	if p.Kind != plan.WholeFile || p.Secrets != nil {
+		return p.Remember()
+	}
+	file := hashedFile{path.Ext(p.File), p.Want.Text, cmp.Or(p.Recorded(), &plan.Memory{}).Hashes[""]}
+	key := [2]string{p.Name, path.Base(p.File)}
+	if last, isKnown := m[key]; !isKnown || last.file != file {
+		m[key] = fileMemory{file, p.Remember()}
+	}
+	return m[key].memory
 }
 
 // hostsWithoutPieces returns the hosts outside the run that read the unit's source itself. No entry tells of those.
@@ -142,7 +155,7 @@ func (s settledUnit) remaining(entries []ledger.Entry) []ledger.Entry {
 	for _, p := range s.missed {
 		left[ledger.IdentityOf(p.Name, p.Host, p.Site)] = true
 	}
-	for _, p := range s.View.Pieces() {
+	for p := range s.View.All() {
 		if s.Goal == lines.Remove && s.View.Edited(p) {
 			left[ledger.IdentityOf(p.Name, p.Host, p.Site)] = true
 		}

@@ -161,7 +161,7 @@ func change(p *project.Project, wanted lines.Wanted, units []*Unit) ([]plan.Chan
 // publicFiles returns those that an agent must be able to read when it runs as another user. None of them can hold a secret.
 func publicFiles(p *project.Project, view *plan.Unit) []string {
 	var files []string
-	for _, piece := range view.Pieces() {
+	for piece := range view.All() {
 		if piece.Kind == plan.WholeFile && piece.Site.Role != "" {
 			files = append(files, p.Shown(piece.Path()))
 		}
@@ -175,7 +175,7 @@ func orphansOf(u Unit) (names []string, mayLoseText bool) {
 		return nil, false
 	}
 	hasSource := place.HasSource(u.Selection)
-	for _, p := range u.View.Pieces() {
+	for p := range u.View.All() {
 		if !p.Retired || p.KeepsText || u.View.Standing(p) < plan.Edited || u.Fates[p.Name] == place.HandedOverAsSource {
 			continue
 		}

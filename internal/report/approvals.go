@@ -47,7 +47,7 @@ func approvals(p *project.Project, units []reconcile.Unit) (all, news []Approval
 	answers := map[[3]string][]host.Approval{}
 	for _, u := range units {
 		before := statusesBefore(u)
-		for _, piece := range u.View.Pieces() {
+		for piece := range u.View.All() {
 			kind := doctor.KindOf(piece)
 			if kind == "" || piece.Retired {
 				continue
@@ -75,7 +75,7 @@ type entryOn struct{ name, host string }
 // though another unit's hooks may have brought a part of it.
 func statusesBefore(u reconcile.Unit) map[entryOn]plan.Status {
 	isRecorded := map[entryOn]bool{}
-	for _, piece := range u.View.Pieces() {
+	for piece := range u.View.All() {
 		if !piece.Common && piece.Recorded() != nil {
 			isRecorded[entryOn{piece.Name, piece.Host}] = true
 		}

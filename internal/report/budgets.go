@@ -16,7 +16,7 @@ func budgetNotes(p *project.Project, units []reconcile.Unit) []string {
 	gained := map[string]bool{}
 	for _, u := range units {
 		before := statusesBefore(u)
-		for _, piece := range u.View.Pieces() {
+		for piece := range u.View.All() {
 			if doctor.IsListed(piece) && !piece.Retired && before[entryOn{piece.Name, piece.Host}] == plan.NotInstalled {
 				gained[piece.Host] = true
 			}

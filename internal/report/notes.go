@@ -46,7 +46,7 @@ func disclosures(p *project.Project, u reconcile.Unit) []string {
 	if folder := u.Source.Folder; folder != "" && u.At != nil && !p.Global && !safepath.IsWithin(p.Real(folder), p.Real(".")) {
 		notes = append(notes, fmt.Sprintf("%s is read from %s, which is outside the project", u.Source.Declared, p.Real(folder)))
 	}
-	for _, piece := range u.View.Pieces() {
+	for piece := range u.View.All() {
 		if !host.IsConfig(piece.Site.File) || !slices.ContainsFunc(changes, func(c plan.Change) bool { return p.Shown(c.Path) == p.Shown(piece.Path()) }) {
 			continue
 		}
@@ -67,12 +67,16 @@ func hiddenFiles(p *project.Project, changes []plan.Change, units []reconcile.Un
 	isNamed := func(h *host.Host) bool {
 		return slices.ContainsFunc(units, func(u reconcile.Unit) bool { return slices.Contains(u.Served, h.Name) })
 	}
-	for _, c := range changes {
-		if c.Before.Exists || slices.Equal(c.Hosts, []string{host.OpenCode}) && (p.Global || strings.HasPrefix(c.Path, opencode.Dir+"/")) {
-			continue
-		}
-		for _, h := range host.All() {
-			for _, hidden := range h.HiddenBy(p.Env, c.Path) {
+	created := slices.DeleteFunc(slices.Clone(changes), func(c plan.Change) bool {
+		return c.Before.Exists || slices.Equal(c.Hosts, []string{host.OpenCode}) && (p.Global || strings.HasPrefix(c.Path, opencode.Dir+"/"))
+	})
+	if len(created) == 0 {
+		return nil // and the other hosts' data is never loaded
+	}
+	for _, h := range host.All() {
+		hiders := h.Hiders(p.Env)
+		for _, c := range created {
+			for _, hidden := range hiders[c.Path] {
 				isNew := slices.ContainsFunc(changes, func(c plan.Change) bool { return c.Path == hidden && !c.Before.Exists })
 				isCopied := slices.ContainsFunc(units, func(u reconcile.Unit) bool {
 					return slices.ContainsFunc(u.Pieces, func(piece plan.Piece) bool { return piece.Original == hidden })

@@ -44,7 +44,7 @@ func Leak(ctx context.Context, p *project.Project, planned reconcile.Plan) error
 			continue
 		}
 		gainers := map[string]string{}
-		for _, piece := range u.View.Pieces() {
+		for piece := range u.View.All() {
 			before := p.Snapshot.Before(p.FileOf(piece))
 			isNew := slices.ContainsFunc(secrets, func(known secret.Known) bool { return !known.IsIn(before.Text) })
 			isEdited := slices.ContainsFunc(u.View.Changes(), func(c plan.Change) bool { return c.Before.Real == before.Real })

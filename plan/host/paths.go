@@ -120,13 +120,13 @@ func (h *Host) Detected(e Env, exists func(path string) bool) bool {
 	})
 }
 
-// HiddenBy returns the files that the host stops reading once another exists.
-func (h *Host) HiddenBy(e Env, file string) []string {
-	var hidden []string
+// Hiders returns the files that the host stops reading once another exists, by that other.
+func (h *Host) Hiders(e Env) map[string][]string {
+	hidden := map[string][]string{}
 	for _, rule := range h.data.Hides {
 		hider, _ := h.resolve(e, rule.File) // without a home there is no such file
-		if victim, err := h.resolve(e, rule.Hidden); hider == file && err == nil {
-			hidden = append(hidden, victim)
+		if victim, err := h.resolve(e, rule.Hidden); err == nil {
+			hidden[hider] = append(hidden[hider], victim)
 		}
 	}
 	return hidden
