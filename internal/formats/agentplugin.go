@@ -21,8 +21,8 @@ func isAgentPlugin(m *manifest) bool {
 
 func isFirstVersion(m *manifest) bool { return strings.Contains(m.text("$schema"), "/1.") }
 
-func (p *Package) readAgentPlugin() error {
-	m, err := readManifest(p.tree, path.Join(p.root, "plugin.json"))
+func readAgentPlugin(r *reader) error {
+	m, err := readManifest(r.tree, path.Join(r.root, "plugin.json"))
 	if !isAgentPlugin(m) {
 		return err // a plugin.json of something else says nothing
 	}
@@ -32,35 +32,35 @@ func (p *Package) readAgentPlugin() error {
 	if m.text("name") == "" {
 		return m.errorAt(m.Node, `"name" is required`)
 	}
-	p.Name = m.text("name")
-	p.Description = m.text("description")
-	if skills := path.Join(p.root, "skills"); p.tree.Has(skills) {
-		if err := p.addSkills(part{path: skills}); err != nil {
+	r.Name = m.text("name")
+	r.Description = m.text("description")
+	if skills := path.Join(r.root, "skills"); r.tree.Has(skills) {
+		if err := r.addSkills(part{path: skills}); err != nil {
 			return err
 		}
 	}
-	p.addPortableServers()
+	addPortableServers(r)
 	return nil
 }
 
 // addServersOfAgentPlugin is for a Claude Code plugin that is one of the standard too.
-func (p *Package) addServersOfAgentPlugin() {
-	m, _ := readManifest(p.tree, path.Join(p.root, "plugin.json")) // an mcp.json that is then not read is named
+func addServersOfAgentPlugin(r *reader) {
+	m, _ := readManifest(r.tree, path.Join(r.root, "plugin.json")) // an mcp.json that is then not read is named
 	if isAgentPlugin(m) && isFirstVersion(m) {
-		p.addPortableServers()
+		addPortableServers(r)
 	}
 }
 
-func (p *Package) addPortableServers() {
-	if file := path.Join(p.root, "mcp.json"); !p.isNamed[file] {
-		p.isNamed[file] = true
-		p.addUnreadable(item.OfServer, part{path: file}, p.readPortableServers(file))
+func addPortableServers(r *reader) {
+	if file := path.Join(r.root, "mcp.json"); !r.isNamed[file] {
+		r.isNamed[file] = true
+		r.addUnreadable(item.OfServer, part{path: file}, readPortableServers(r, file))
 	}
 }
 
-func (p *Package) readPortableServers(file string) error {
-	earlier := p.Labels()
-	servers, err := readManifest(p.tree, file)
+func readPortableServers(r *reader, file string) error {
+	earlier := r.Labels()
+	servers, err := readManifest(r.tree, file)
 	if servers == nil {
 		return err
 	}
@@ -73,7 +73,7 @@ func (p *Package) readPortableServers(file string) error {
 			continue // the plugin has the same server in Claude Code's form
 		}
 		server, err := portableServer(member)
-		p.add(Entry{Label: label, Path: file, Broken: servers.failAt(member, err), server: server})
+		r.add(Entry{Label: label, Path: file, Broken: servers.failAt(member, err), server: server})
 	}
 	return nil
 }

@@ -142,49 +142,49 @@ func readPackage(t *tree.Tree, root string, entry *manifest, isAtMarketRoot bool
 	}
 	isPlugin := own != nil || entry != nil
 	if isPlugin {
-		p := newPackage(t, root)
-		p.hasManifest = true
-		p.readPlugin(own, entry, isAtMarketRoot)
-		p.addServersOfAgentPlugin()
-		p.noteNativeParts(own, entry)
+		r := newReader(t, root)
+		r.hasManifest = true
+		readPlugin(r, own, entry, isAtMarketRoot)
+		addServersOfAgentPlugin(r)
+		noteNativeParts(r.Package, own, entry)
 		// Whatever else lies there is not the plugin of an entry that has some part, or that shares the root with others.
-		if len(p.Entries) > 0 || entry != nil && (isAtMarketRoot || p.Ignored != nil) {
-			p.noteNpmPackages()
-			p.noteUnreadServers()
+		if len(r.Entries) > 0 || entry != nil && (isAtMarketRoot || r.Ignored != nil) {
+			noteNpmPackages(r.Package)
+			noteUnreadServers(r)
 			if !isAtMarketRoot || entry.get("skills") == nil { // otherwise the rest are those of other entries
-				p.noteSkillsBeside()
+				noteSkillsBeside(r)
 			}
-			return p, nil
+			return r.Package, nil
 		}
 	}
-	p := newPackage(t, root)
-	p.hasManifest = true
-	if err := p.readAgentPlugin(); err != nil {
+	r := newReader(t, root)
+	r.hasManifest = true
+	if err := readAgentPlugin(r); err != nil {
 		return nil, err
 	}
-	if len(p.Entries) > 0 {
-		p.noteNativeParts()
-		p.noteSkillsBeside()
-		return p, nil
+	if len(r.Entries) > 0 {
+		noteNativeParts(r.Package)
+		noteSkillsBeside(r)
+		return r.Package, nil
 	}
 	// A plugin needs no manifest, and a repository of skills may keep them anywhere.
-	p = newPackage(t, root)
-	p.Name = own.text("name")
-	for _, dir := range p.skillsBelow(root) {
-		p.addSkill(dir)
+	r = newReader(t, root)
+	r.Name = own.text("name")
+	for _, dir := range skillsBelow(r.tree, root) {
+		r.addSkill(dir)
 	}
-	if !isPlugin && p.isOnlySetup() {
-		p.addSetup()
-		return p, nil
+	if !isPlugin && isOnlySetup(r) {
+		addSetup(r)
+		return r.Package, nil
 	}
-	p.readPlugin(nil, nil, false)
-	p.readUserConfig(own, entry)
-	if isPlugin || slices.ContainsFunc(p.Entries, func(e Entry) bool { return e.Kind != item.OfSkill }) {
-		p.noteNativeParts(own, entry)
-		p.noteNpmPackages()
+	readPlugin(r, nil, nil, false)
+	r.userConfig = readUserConfig(own, entry)
+	if isPlugin || slices.ContainsFunc(r.Entries, func(e Entry) bool { return e.Kind != item.OfSkill }) {
+		noteNativeParts(r.Package, own, entry)
+		noteNpmPackages(r.Package)
 	}
 	if own == nil {
-		p.noteForeignParts()
+		noteForeignParts(r)
 	}
-	return p, nil
+	return r.Package, nil
 }

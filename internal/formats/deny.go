@@ -10,14 +10,14 @@ import (
 )
 
 // addDenyRules makes one entry of permissions.deny, and names the rest of the permissions. settings may be nil.
-func (p *Package) addDenyRules(file string, settings *manifest) {
+func (r *reader) addDenyRules(file string, settings *manifest) {
 	e := Entry{Label: item.Label{Kind: item.OfDeny, Name: "permissions"}, Path: file}
 	e.deny = item.Deny{Name: e.Name, HooksOff: settings.get("disableAllHooks") != nil && settings.get("disableAllHooks").Text == "true"}
 	permissions := settings.get("permissions")
 	// A guard stays as it is while its rules cannot be read.
 	switch {
-	case settings == nil && p.tree.Has(file):
-		e.Broken = unreadable(p.tree.ProblemWith(file), false)
+	case settings == nil && r.tree.Has(file):
+		e.Broken = unreadable(r.tree.ProblemWith(file), false)
 	case permissions == nil:
 	case permissions.Kind != jsonc.Object:
 		e.Broken = unreadable(settings.errorAt(permissions, "expected an object here"), false)
@@ -26,19 +26,19 @@ func (p *Package) addDenyRules(file string, settings *manifest) {
 	default:
 		for _, member := range permissions.Children {
 			if member == permissions.Get("deny") {
-				e.deny.Rules = p.guardedOf(textsOf(member))
+				e.deny.Rules = r.guardedOf(textsOf(member))
 			} else if member.Kind != jsonc.Array || len(member.Children) > 0 {
-				p.Ignored = append(p.Ignored, "permissions."+member.Key+" in settings.json")
+				r.Ignored = append(r.Ignored, "permissions."+member.Key+" in settings.json")
 			}
 		}
 	}
 	if e.Broken != nil || e.deny.Rules != nil {
-		p.add(e)
+		r.add(e)
 	}
 }
 
 // guardedOf returns the rules that the other agents can get, and names the others.
-func (p *Package) guardedOf(rules []string) (guarded []string) {
+func (r *reader) guardedOf(rules []string) (guarded []string) {
 	var others []string
 	for _, rule := range rules {
 		rule = strings.TrimSpace(rule)
@@ -54,7 +54,7 @@ func (p *Package) guardedOf(rules []string) (guarded []string) {
 	}
 	// Each is named, since whoever wrote it counts on it.
 	for _, rule := range text.Distinct(others) {
-		p.Ignored = append(p.Ignored, "the "+item.Noun(item.OfDeny, 1)+" "+rule)
+		r.Ignored = append(r.Ignored, "the "+item.Noun(item.OfDeny, 1)+" "+rule)
 	}
 	return guarded
 }

@@ -15,13 +15,13 @@ import (
 // adapterPath is in each line that petgen wrote. Such a hook is never a source.
 const adapterPath = ".agents/hooks/run.cjs"
 
-func (p *Package) addHooksOf(at part) error {
-	m, err := p.objectOf(item.OfHook, at)
+func (r *reader) addHooksOf(at part) error {
+	m, err := r.objectOf(item.OfHook, at)
 	if m == nil {
 		return err
 	}
 	events := m.Get("hooks")
-	if events == nil && !p.isOwn && !p.isSetup {
+	if events == nil && !r.isOwn && !r.isSetup {
 		events = m.Node // a manifest may have the events themselves
 	}
 	if events == nil {
@@ -30,9 +30,9 @@ func (p *Package) addHooksOf(at part) error {
 	if events.Kind != jsonc.Object {
 		return m.errorAt(events, `"hooks" must be an object that has a list for each event`)
 	}
-	file := cmp.Or(at.path, path.Join(p.root, pluginFile))
+	file := cmp.Or(at.path, path.Join(r.root, pluginFile))
 	isGiven := map[*jsonc.Node]bool{}
-	for _, piece := range p.givenHooks {
+	for _, piece := range r.givenHooks {
 		for _, found := range piece.FindIn(m.doc) {
 			isGiven[found.Node] = true
 		}
@@ -45,13 +45,13 @@ func (p *Package) addHooksOf(at part) error {
 			return m.errorAt(event, "expected a list here")
 		}
 		for _, group := range event.Children {
-			p.addGroup(m, file, event.Key, group, isGiven)
+			r.addGroup(m, file, event.Key, group, isGiven)
 		}
 	}
 	return nil
 }
 
-func (p *Package) addGroup(m *manifest, file, event string, group *jsonc.Node, isGiven map[*jsonc.Node]bool) {
+func (r *reader) addGroup(m *manifest, file, event string, group *jsonc.Node, isGiven map[*jsonc.Node]bool) {
 	handlers := group.Get("hooks")
 	if !handlers.Is(jsonc.Array) {
 		handlers = jsonc.NewArray(group) // it has a handler's members, or is broken
@@ -68,21 +68,16 @@ func (p *Package) addGroup(m *manifest, file, event string, group *jsonc.Node, i
 		if hook.Command != "" && hook.Timeout == 0 && handler.Get("timeout") != nil {
 			e.limits = append(e.limits, "its timeout is no number of seconds, so the default holds")
 		}
-		if e.Broken == nil && (p.isOwn || p.isSetup) && len(hook.Secrets()) > 0 {
+		if e.Broken == nil && (r.isOwn || r.isSetup) && len(hook.Secrets()) > 0 {
 			e.Broken = errHoldsSecret(file, "$TOKEN")
 			e.Description = ""
 		}
-		for p.isTaken(e.Label) {
-			p.hooksNamed[base]++
-			e.Name = base + "-" + strconv.Itoa(p.hooksNamed[base]+1)
+		for r.isTaken(e.Label) {
+			r.hooksNamed[base]++
+			e.Name = base + "-" + strconv.Itoa(r.hooksNamed[base]+1)
 		}
-		p.add(e)
+		r.add(e)
 	}
-}
-
-func (p *Package) isTaken(label item.Label) bool {
-	_, isTaken := p.taken[label]
-	return isTaken
 }
 
 var (

@@ -4,6 +4,7 @@ import (
 	"path"
 
 	"petgen/internal/item"
+	"petgen/internal/source/tree"
 )
 
 // definingFile returns the file whose privacy is the entry's.
@@ -15,20 +16,20 @@ func (e Entry) definingFile() string {
 }
 
 // markPrivate finds the user's own items that git ignores, and the ignored files inside each skill.
-func (p *Package) markPrivate() {
+func markPrivate(t *tree.Tree, entries []Entry) {
 	var roots []string
-	for _, e := range p.Entries {
+	for _, e := range entries {
 		roots = append(roots, e.definingFile(), e.Path)
 	}
-	p.tree.Private = p.tree.FindIgnored("", roots...)
-	for i, e := range p.Entries {
-		p.Entries[i].IsPrivate = p.tree.IsIgnored(e.definingFile())
-		if p.Entries[i].IsPrivate && e.Kind == item.OfSkill && !e.isOneFile {
-			folder, _, _ := p.tree.Resolve(e.Path) // it was just resolved
-			top, _, _ := p.tree.Resolve(e.definingFile())
-			p.Entries[i].ignored = p.tree.FindIgnored(folder, folder)
-			delete(p.Entries[i].ignored, top)
-			delete(p.Entries[i].ignored, folder)
+	t.Private = t.FindIgnored("", roots...)
+	for i, e := range entries {
+		entries[i].IsPrivate = t.IsIgnored(e.definingFile())
+		if entries[i].IsPrivate && e.Kind == item.OfSkill && !e.isOneFile {
+			folder, _, _ := t.Resolve(e.Path) // it was just resolved
+			top, _, _ := t.Resolve(e.definingFile())
+			entries[i].ignored = t.FindIgnored(folder, folder)
+			delete(entries[i].ignored, top)
+			delete(entries[i].ignored, folder)
 		}
 	}
 }

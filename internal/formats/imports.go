@@ -39,12 +39,12 @@ func importsIn(content string) []anImport {
 }
 
 // importable returns the file that an import names, or "" if there is none that a whole team may have.
-func (p *Package) importable(from, written string) string {
+func importable(t *tree.Tree, from, written string) string {
 	file := path.Join(path.Dir(from), written)
 	if written == "" || path.IsAbs(written) || strings.HasPrefix(written, "~") || strings.Contains(path.Base(file), ".local.") || item.IsClutter(path.Base(file)) {
 		return ""
 	}
-	if _, mode, err := p.tree.Resolve(file); err != nil || mode.IsDir() {
+	if _, mode, err := t.Resolve(file); err != nil || mode.IsDir() {
 		return ""
 	}
 	return file
@@ -52,7 +52,8 @@ func (p *Package) importable(from, written string) string {
 
 // importer expands the imports of one package.
 type importer struct {
-	*Package
+	tree    *tree.Tree
+	isOwn   bool
 	ignored tree.Paths
 	isItem  map[string]bool // by a root file's path
 
@@ -69,38 +70,39 @@ func (e Entry) mayImport() bool {
 	return e.Home.IsRoot || e.IsNested() || !e.isOneFile
 }
 
-func (p *Package) expandImports() {
-	im := importer{Package: p, isItem: map[string]bool{}}
+// expandImports inlines into some entries what they import. Those of a team also keep a form for the agents that expand imports.
+func expandImports(t *tree.Tree, entries []Entry, isOwn bool) {
+	im := importer{tree: t, isOwn: isOwn, isItem: map[string]bool{}}
 	var files []string
 	// The depth counts, since a file that one entry reaches last may be another's first import.
 	depths := map[string]int{}
 	var gather func(from, content string, depth int)
 	gather = func(from, content string, depth int) {
 		for _, each := range importsIn(content) {
-			file := p.importable(from, each.written)
+			file := importable(t, from, each.written)
 			if least, isSeen := depths[file]; file != "" && depth <= maxImportDepth && (!isSeen || depth < least) {
 				depths[file], files = depth, append(files, file)
-				gather(file, p.importedText(file), depth+1)
+				gather(file, importedText(t, file), depth+1)
 			}
 		}
 	}
-	for _, e := range p.Entries {
+	for _, e := range entries {
 		im.isItem[e.Path] = e.Home.IsRoot
 		if e.mayImport() {
 			gather(e.Path, e.text, 0)
 		}
 	}
-	im.ignored = p.tree.FindIgnored("", files...)
-	for i := range p.Entries {
-		if p.Entries[i].mayImport() {
-			im.expand(&p.Entries[i])
+	im.ignored = t.FindIgnored("", files...)
+	for i := range entries {
+		if entries[i].mayImport() {
+			im.expand(&entries[i])
 		}
 	}
 }
 
 // importedText is what an import of a file sends. Git must be asked about the imports of this very text.
-func (p *Package) importedText(file string) string {
-	content, _ := p.tree.ReadText(file) // inlining names one that cannot be read
+func importedText(t *tree.Tree, file string) string {
+	content, _ := t.ReadText(file) // inlining names one that cannot be read
 	return frontmatter.Parse(WithoutOwnBlocks(content)).Body
 }
 
@@ -124,7 +126,7 @@ func (im *importer) inlined(from, content, top string, depth int) string {
 			return "`" + file + "`"
 		}
 		im.isInlined[file] = true
-		inner := strings.TrimSpace(im.inlined(file, im.importedText(file), top, depth+1))
+		inner := strings.TrimSpace(im.inlined(file, importedText(im.tree, file), top, depth+1))
 		if isAlone {
 			return inner
 		}
@@ -144,7 +146,7 @@ func (im *importer) replaced(from, content, top string, with func(file string, i
 	for _, each := range importsIn(content) {
 		result.WriteString(content[done:each.start])
 		done = each.end
-		file := im.importable(from, each.written)
+		file := importable(im.tree, from, each.written)
 		restOfLine, _, _ := strings.Cut(content[each.end:], "\n")
 		isAlone := (each.start == 0 || content[each.start-1] == '\n') && strings.TrimSpace(restOfLine) == ""
 		switch physical, _, _ := im.tree.Resolve(file); {

@@ -56,9 +56,9 @@ func (w *rewriter) item(e Entry) item.Item {
 	hook := e.hook
 	hook.Name, hook.ScriptText = name, w.scriptText(hook.Command)
 	if !w.isOwn {
-		hook.Package, hook.Command = w.Unit, w.withUserConfig(hook.Command)
+		hook.Package, hook.Command = w.Unit, w.userConfig.fill(hook.Command)
 		if strings.Contains(hook.Command+hook.ScriptText, "CLAUDE_PLUGIN_OPTION_") {
-			hook.Env = w.userConfigDefaults()
+			hook.Env = w.userConfig
 		}
 		hook.Matcher = w.itemNames(w.toolNames(hook.Matcher))
 		if w.Name != "" && strings.Contains(hook.Command+hook.ScriptText, w.Name+":") {

@@ -10,6 +10,7 @@ import (
 
 	"petgen/internal/frontmatter"
 	"petgen/internal/item"
+	"petgen/internal/source/tree"
 	"petgen/internal/text"
 	"petgen/plan/jsonc"
 )
@@ -31,10 +32,10 @@ func isMarkdown(name string) bool { return hasSuffix(name, ".md") }
 func hasSuffix(name, suffix string) bool { return strings.HasSuffix(strings.ToLower(name), suffix) }
 
 // filesAt returns the files with a suffix at or below a path. It enters no folder twice, or links could multiply without end.
-func (p *Package) filesAt(name, suffix string, entered map[string]bool) []string {
-	physical, mode, err := p.tree.Resolve(name)
+func filesAt(t *tree.Tree, name, suffix string, entered map[string]bool) []string {
+	physical, mode, err := t.Resolve(name)
 	if err != nil || !mode.IsDir() {
-		if hasSuffix(name, suffix) || path.Ext(name) == "" && p.tree.ProblemWith(name) != nil { // that may be a link to a folder
+		if hasSuffix(name, suffix) || path.Ext(name) == "" && t.ProblemWith(name) != nil { // that may be a link to a folder
 			return []string{name}
 		}
 		return nil
@@ -44,22 +45,22 @@ func (p *Package) filesAt(name, suffix string, entered map[string]bool) []string
 	}
 	entered[physical] = true
 	var files []string
-	for _, inner := range p.tree.List(name) {
+	for _, inner := range t.List(name) {
 		if !strings.HasPrefix(path.Base(inner), ".") {
-			files = append(files, p.filesAt(inner, suffix, entered)...)
+			files = append(files, filesAt(t, inner, suffix, entered)...)
 		}
 	}
 	return files
 }
 
 // readMarkdown returns an item's text. All are read to learn their names, chosen or not, so together they have a limit of their own.
-func (p *Package) readMarkdown(name string) (string, error) {
-	p.markdownSize += p.tree.SizeOf(name)
-	if p.markdownSize > maxMarkdownSize {
-		p.tree.Fail(text.InFile(p.tree.Shown(p.root), errTooWordy))
+func (r *reader) readMarkdown(name string) (string, error) {
+	r.markdownSize += r.tree.SizeOf(name)
+	if r.markdownSize > maxMarkdownSize {
+		r.tree.Fail(text.InFile(r.tree.Shown(r.root), errTooWordy))
 		return "", errTooWordy
 	}
-	content, err := p.tree.ReadText(name)
+	content, err := r.tree.ReadText(name)
 	rest, hasFence := strings.CutPrefix(strings.TrimPrefix(content, text.BOM), "---")
 	if hasFence && strings.Index(rest, "\n---") > maxFrontMatter {
 		return "", errors.New("its front matter is larger than the limit of 64 KiB")
@@ -68,25 +69,25 @@ func (p *Package) readMarkdown(name string) (string, error) {
 }
 
 // addMarkdown takes each file at or below a part. One in a subfolder is named by both, as a-b for a/b.md.
-func (p *Package) addMarkdown(of string, at part, adjust func(e *Entry, doc frontmatter.Document)) error {
-	if ok, err := p.isReadable(of, at); !ok {
+func (r *reader) addMarkdown(of string, at part, adjust func(e *Entry, doc frontmatter.Document)) error {
+	if ok, err := r.isReadable(of, at); !ok {
 		return err
 	}
-	files := p.filesAt(at.path, ".md", map[string]bool{})
-	p.tree.Want(files...)
+	files := filesAt(r.tree, at.path, ".md", map[string]bool{})
+	r.tree.Want(files...)
 	for _, file := range files {
-		if file != at.path && p.isNamed[file] {
+		if file != at.path && r.isNamed[file] {
 			continue // it is read as a part of its own
 		}
-		if skill := p.skillAround(file, at.path); of == item.OfCommand && skill != "" {
-			p.addSkill(skill) // Claude Code takes that folder as one item
+		if skill := r.skillAround(file, at.path); of == item.OfCommand && skill != "" {
+			r.addSkill(skill) // Claude Code takes that folder as one item
 			continue
 		}
-		content, err := p.readMarkdown(file)
+		content, err := r.readMarkdown(file)
 		err = unreadable(err, of == item.OfSubagent || !isMarkdown(file)) // a subagent's name is inside its file
 		doc := frontmatter.Parse(content)
 		// Claude Code does load a README among the user's own commands and rules.
-		if isAside := !p.isOwn || of == item.OfSubagent; isAside && slices.Contains(notItems, strings.ToLower(path.Base(file))) && doc.Keys() == nil {
+		if isAside := !r.isOwn || of == item.OfSubagent; isAside && slices.Contains(notItems, strings.ToLower(path.Base(file))) && doc.Keys() == nil {
 			continue
 		}
 		if err == nil && strings.TrimSpace(content) == "" {
@@ -102,15 +103,15 @@ func (p *Package) addMarkdown(of string, at part, adjust func(e *Entry, doc fron
 		if adjust != nil && err == nil {
 			adjust(&e, doc)
 		}
-		p.add(e)
+		r.add(e)
 	}
 	return nil
 }
 
 // skillAround returns the outermost skill's folder that holds a file and lies at or below top, or "".
-func (p *Package) skillAround(file, top string) (skill string) {
+func (r *reader) skillAround(file, top string) (skill string) {
 	for dir := file; dir != top && dir != "."; {
-		if dir = path.Dir(dir); dir != p.root && p.holdsSkill(dir) {
+		if dir = path.Dir(dir); dir != r.root && holdsSkill(r.tree, dir) {
 			skill = dir
 		}
 	}
@@ -125,18 +126,18 @@ func strayLimits(doc frontmatter.Document) []string {
 	return []string{fmt.Sprintf("the line %.60q of its front matter is not of the form `key: value`, and is ignored", doc.Stray[0])}
 }
 
-func (p *Package) addCommands(at part) error {
+func (r *reader) addCommands(at part) error {
 	if at.path != "" {
-		return p.addMarkdown(item.OfCommand, at, nil)
+		return r.addMarkdown(item.OfCommand, at, nil)
 	}
 	// A manifest may also give each command a name, with its file or its text.
 	for _, member := range at.Children {
-		p.addUnreadable(item.OfCommand, part{manifest: at.at(member)}, p.addNamedCommand(at.at(member)))
+		r.addUnreadable(item.OfCommand, part{manifest: at.at(member)}, r.addNamedCommand(at.at(member)))
 	}
 	return nil
 }
 
-func (p *Package) addNamedCommand(m *manifest) error {
+func (r *reader) addNamedCommand(m *manifest) error {
 	describe := func(e *Entry, doc frontmatter.Document) {
 		e.Name = item.NameFor(m.Key)
 		for _, field := range [][2]string{{"description", "description"}, {"argumentHint", "argument-hint"}, {"model", "model"}} {
@@ -151,30 +152,30 @@ func (p *Package) addNamedCommand(m *manifest) error {
 		e.Description = doc.Text("description")
 	}
 	if content := m.text("content"); content != "" {
-		e := Entry{Label: item.Label{Kind: item.OfCommand}, Path: path.Join(p.root, pluginFile), text: content}
+		e := Entry{Label: item.Label{Kind: item.OfCommand}, Path: path.Join(r.root, pluginFile), text: content}
 		describe(&e, frontmatter.Parse(content))
-		p.add(e)
+		r.add(e)
 		return nil
 	}
-	file, err := inside(p.root, cmp.Or(m.text("source"), "/"))
+	file, err := inside(r.root, cmp.Or(m.text("source"), "/"))
 	if err != nil {
 		return m.errorAt(m.Node, `a command must have its "content", or a "source" inside the plugin`)
 	}
-	return p.addMarkdown(item.OfCommand, part{m, file}, describe)
+	return r.addMarkdown(item.OfCommand, part{m, file}, describe)
 }
 
 // ownOnlyFields are those that Claude Code ignores in a plugin's subagent. In .claude/agents they would give it more rights.
 var ownOnlyFields = []string{"permissionMode", "hooks", "mcpServers"}
 
-func (p *Package) addSubagents(at part) error {
-	return p.addMarkdown(item.OfSubagent, at, func(e *Entry, doc frontmatter.Document) {
+func (r *reader) addSubagents(at part) error {
+	return r.addMarkdown(item.OfSubagent, at, func(e *Entry, doc frontmatter.Document) {
 		e.Name = item.NameFor(cmp.Or(strings.TrimSpace(doc.Text("name")), e.Name))
 		switch {
-		case p.isOwn && (!doc.Has("name") || !doc.Has("description")):
+		case r.isOwn && (!doc.Has("name") || !doc.Has("description")):
 			e.Broken = errors.New("Claude Code does not load it either, since its front matter lacks a name or a description") //nolint:staticcheck // It is a name.
-		case !p.hasManifest && !p.isOwn && doc.Keys() == nil:
+		case !r.hasManifest && !r.isOwn && doc.Keys() == nil:
 			e.Broken = errors.New("it has no front matter, and so is no subagent")
-		case p.isOwn && slices.ContainsFunc(ownOnlyFields, doc.Has):
+		case r.isOwn && slices.ContainsFunc(ownOnlyFields, doc.Has):
 			e.limits = append(e.limits, "its hooks, servers and permission mode are for Claude Code alone")
 		}
 	})

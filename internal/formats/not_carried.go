@@ -36,7 +36,7 @@ func (p *Package) noteNative(name string) {
 	}
 }
 
-func (p *Package) noteNativeParts(manifests ...*manifest) {
+func noteNativeParts(p *Package, manifests ...*manifest) {
 	for _, place := range nativePlaces {
 		if p.has(place) {
 			p.noteNative(place)
@@ -59,7 +59,7 @@ func (p *Package) noteNativeParts(manifests ...*manifest) {
 var runsJavaScript = text.LazyRegexp(`\.[cm]?[jt]s\b|(^|[\s'"/])(node|bun|tsx|npm)($|[\s'"])`)
 
 // noteNpmPackages names those that Claude Code would install from the plugin's lockfile, and limits the items that may need them.
-func (p *Package) noteNpmPackages() {
+func noteNpmPackages(p *Package) {
 	if !slices.ContainsFunc(npmLockfiles, p.has) {
 		return
 	}
@@ -77,61 +77,61 @@ func (p *Package) noteNpmPackages() {
 }
 
 // noteForeignParts is for a package that has no manifest of Claude Code's. Beside one, another agent's describes the same parts.
-func (p *Package) noteForeignParts() {
-	if !slices.ContainsFunc(foreignManifests, p.has) {
+func noteForeignParts(r *reader) {
+	if !slices.ContainsFunc(foreignManifests, r.has) {
 		return
 	}
 	for _, file := range foreignManifests {
-		m, err := readManifest(p.tree, path.Join(p.root, file))
+		m, err := readManifest(r.tree, path.Join(r.root, file))
 		if err != nil {
-			p.Ignored = append(p.Ignored, file)
+			r.Ignored = append(r.Ignored, file)
 		}
 		for _, key := range foreignKeys {
 			if m.get(key) != nil {
-				p.Ignored = append(p.Ignored, key+" in "+file)
+				r.Ignored = append(r.Ignored, key+" in "+file)
 			}
 		}
 	}
 	for _, place := range foreignPlaces {
-		if p.has(place) {
-			p.Ignored = append(p.Ignored, place)
+		if r.has(place) {
+			r.Ignored = append(r.Ignored, place)
 		}
 	}
-	if slices.ContainsFunc(p.tree.List(path.Join(p.root, "commands")), func(name string) bool { return path.Ext(name) == ".toml" }) {
-		p.Ignored = append(p.Ignored, "the commands in TOML")
+	if slices.ContainsFunc(r.tree.List(path.Join(r.root, "commands")), func(name string) bool { return path.Ext(name) == ".toml" }) {
+		r.Ignored = append(r.Ignored, "the commands in TOML")
 	}
-	p.noteUnreadServers()
+	noteUnreadServers(r)
 }
 
-func (p *Package) noteUnreadServers() {
-	if p.has("mcp.json") && !p.isNamed[path.Join(p.root, "mcp.json")] {
-		p.Ignored = append(p.Ignored, "mcp.json")
+func noteUnreadServers(r *reader) {
+	if r.has("mcp.json") && !r.isNamed[path.Join(r.root, "mcp.json")] {
+		r.Ignored = append(r.Ignored, "mcp.json")
 	}
 }
 
 // noteSkillsBeside names the skills below a plugin's root that are none of its items.
 // It passes over those of a plugin further down, and those in a folder with a dot, which are for the plugin's authors.
-func (p *Package) noteSkillsBeside() {
+func noteSkillsBeside(r *reader) {
 	isTaken := map[string]bool{}
-	for dir := range p.skills {
-		physical, _, _ := p.tree.Resolve(dir) // it was just read
+	for dir := range r.skills {
+		physical, _, _ := r.tree.Resolve(dir) // it was just read
 		isTaken[physical] = true
 	}
 	isAside := func(dir string) bool {
-		for ; dir != p.root && safepath.IsWithin(dir, p.root); dir = path.Dir(dir) {
-			if strings.HasPrefix(path.Base(dir), ".") || p.tree.Has(path.Join(dir, item.PluginFolder)) {
+		for ; dir != r.root && safepath.IsWithin(dir, r.root); dir = path.Dir(dir) {
+			if strings.HasPrefix(path.Base(dir), ".") || r.tree.Has(path.Join(dir, item.PluginFolder)) {
 				return true
 			}
 		}
 		return false
 	}
 	var beside []string
-	for _, dir := range p.skillsBelow(p.root) {
-		if physical, _, _ := p.tree.Resolve(dir); !isTaken[physical] && !isAside(dir) {
-			beside = append(beside, strings.TrimPrefix(dir, p.root+"/"))
+	for _, dir := range skillsBelow(r.tree, r.root) {
+		if physical, _, _ := r.tree.Resolve(dir); !isTaken[physical] && !isAside(dir) {
+			beside = append(beside, strings.TrimPrefix(dir, r.root+"/"))
 		}
 	}
 	if beside != nil {
-		p.Ignored = append(p.Ignored, "the skills beside the plugin ("+text.Some(beside)+"; add one by its folder)")
+		r.Ignored = append(r.Ignored, "the skills beside the plugin ("+text.Some(beside)+"; add one by its folder)")
 	}
 }

@@ -27,7 +27,7 @@ func (s Selection) Notes() []string {
 	}
 	for _, e := range s.Chosen {
 		if e.Broken == nil && !s.isOwn {
-			variables = slices.Concat(variables, e.variables, s.variablesFor(e.text+e.hook.Command))
+			variables = slices.Concat(variables, e.variables, s.userConfig.variablesFor(e.text+e.hook.Command))
 		}
 	}
 	if variables != nil {

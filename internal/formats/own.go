@@ -21,48 +21,48 @@ import (
 
 // Own reads the files that people keep in their agents' own places, by their paths in a Tree. Package homes picks among them.
 type Own struct {
-	p *Package
+	r *reader
 }
 
 // NewOwn returns a reader that passes over some files and skills' folders. givenHooks are those that petgen wrote for some unit.
 func NewOwn(t *tree.Tree, passesOver []string, givenHooks []plan.Piece) Own {
-	p := newPackage(t, ".")
-	p.isOwn, p.givenHooks = true, givenHooks
+	r := newReader(t, ".")
+	r.isOwn, r.givenHooks = true, givenHooks
 	for _, name := range passesOver {
-		p.isNamed[name], p.skills[name] = true, true
+		r.isNamed[name], r.skills[name] = true, true
 	}
-	return Own{p}
+	return Own{r}
 }
 
 // Admit makes the reader take a file that it passed over.
-func (o Own) Admit(file string) { delete(o.p.isNamed, file) }
+func (o Own) Admit(file string) { delete(o.r.isNamed, file) }
 
 // entries returns those that read adds. Names clash only among them.
-func (o Own) entries(read func(p *Package) error) []Entry {
-	o.p.Entries, o.p.taken = nil, map[item.Label]int{}
-	if err := read(o.p); err != nil {
-		o.p.tree.Fail(err)
+func (o Own) entries(read func(r *reader) error) []Entry {
+	o.r.Entries, o.r.taken = nil, map[item.Label]int{}
+	if err := read(o.r); err != nil {
+		o.r.tree.Fail(err)
 	}
-	return o.p.Entries
+	return o.r.Entries
 }
 
 // Place returns the entries of one of a host's folders.
 func (o Own) Place(h *host.Host, at host.Place) []Entry {
-	return o.entries(func(p *Package) error { return p.addPlace(h, at) })
+	return o.entries(func(r *reader) error { return addPlace(r, h, at) })
 }
 
 // Listed returns the entry of a file that a host's settings list as instructions.
 func (o Own) Listed(h *host.Host, file string) []Entry {
-	return o.entries(func(p *Package) error {
-		p.addForeignFile(h, item.Label{Kind: item.OfInstructions, Name: strings.TrimSuffix(path.Base(file), path.Ext(file))}, file)
+	return o.entries(func(r *reader) error {
+		addForeignFile(r, h, item.Label{Kind: item.OfInstructions, Name: strings.TrimSuffix(path.Base(file), path.Ext(file))}, file)
 		return nil
 	})
 }
 
 // Server returns the entry of a member of a host's config.
 func (o Own) Server(h *host.Host, file string, member *jsonc.Node) Entry {
-	return o.entries(func(p *Package) error {
-		p.addServer(h, file, member)
+	return o.entries(func(r *reader) error {
+		r.addServer(h, file, member)
 		return nil
 	})[0]
 }
@@ -70,53 +70,53 @@ func (o Own) Server(h *host.Host, file string, member *jsonc.Node) Entry {
 // Settings returns the hooks and the deny rules in Claude Code's file of settings.
 // A mistake in it is one of the whole source, since that file says what is switched off.
 func (o Own) Settings(file string) []Entry {
-	return o.entries(func(p *Package) error {
-		settings, _ := readManifest(p.tree, file) // reading its hooks reports any fault
-		err := p.addHooksOf(part{path: file})
-		p.addDenyRules(file, settings)
+	return o.entries(func(r *reader) error {
+		settings, _ := readManifest(r.tree, file) // reading its hooks reports any fault
+		err := r.addHooksOf(part{path: file})
+		r.addDenyRules(file, settings)
 		return err
 	})
 }
 
 // Nested returns the entry of a subfolder's file of instructions. Its Text is "" if the file has only petgen's blocks.
 func (o Own) Nested(file string) Entry {
-	content, err := o.p.readMarkdown(file)
+	content, err := o.r.readMarkdown(file)
 	return Entry{Label: item.Nested{File: file}.Label(), Path: file, Broken: unreadable(err, false), text: WithoutOwnBlocks(content)}
 }
 
 // Package returns some of the entries as one. settings is Claude Code's file of them, whose switches count for that host's own items.
 func (o Own) Package(entries []Entry, settings string) (*Package, error) {
-	p := o.p
-	p.Entries = entries
-	switches, _ := readManifest(p.tree, settings) // reading its hooks has reported any fault
-	p.applySwitches(switches)
-	p.markPrivate()
-	p.expandImports()
-	return p, p.tree.Err()
+	r := o.r
+	r.Entries = entries
+	switches, _ := readManifest(r.tree, settings) // reading its hooks has reported any fault
+	applySwitches(r.tree, entries, switches)
+	markPrivate(r.tree, entries)
+	expandImports(r.tree, entries, true)
+	return r.Package, r.tree.Err()
 }
 
-func (p *Package) addPlace(h *host.Host, place host.Place) error {
+func addPlace(r *reader, h *host.Host, place host.Place) error {
 	at := part{path: place.Folder}
 	switch isNeutral := h.Name == host.ClaudeCode; {
-	case !p.tree.Has(at.path):
+	case !r.tree.Has(at.path):
 		return nil
 	case place.Kind == item.OfSkill && isNeutral:
-		return p.addSkills(at)
+		return r.addSkills(at)
 	case place.Kind == item.OfSkill:
-		first := len(p.Entries)
-		err := p.addSkills(at)
-		for i := first; i < len(p.Entries); i++ {
-			p.readForeignSkill(h, &p.Entries[i])
+		first := len(r.Entries)
+		err := r.addSkills(at)
+		for i := first; i < len(r.Entries); i++ {
+			readForeignSkill(r, h, &r.Entries[i])
 		}
 		return err
 	case !isNeutral:
-		return p.addForeignFiles(h, place)
+		return addForeignFiles(r, h, place)
 	case place.Kind == item.OfCommand:
-		return p.addCommands(at)
+		return r.addCommands(at)
 	case place.Kind == item.OfSubagent:
-		return p.addSubagents(at)
+		return r.addSubagents(at)
 	}
-	return p.addMarkdown(item.OfInstructions, at, func(e *Entry, doc frontmatter.Document) {
+	return r.addMarkdown(item.OfInstructions, at, func(e *Entry, doc frontmatter.Document) {
 		if doc.Has("globs") || doc.Has("applyTo") { // which Claude Code ignores
 			e.text = doc.Without("globs", "applyTo").String()
 		}
@@ -124,7 +124,7 @@ func (p *Package) addPlace(h *host.Host, place host.Place) error {
 }
 
 // readForeignSkill takes the rights out of a skill that its own host does not give it, and finds that host's switch for the model.
-func (p *Package) readForeignSkill(h *host.Host, e *Entry) {
+func readForeignSkill(r *reader, h *host.Host, e *Entry) {
 	if e.Broken != nil {
 		return
 	}
@@ -132,35 +132,35 @@ func (p *Package) readForeignSkill(h *host.Host, e *Entry) {
 	e.text, e.isRewritten = read.Text, read.Text != e.text
 	for _, source := range host.Sources() {
 		for name, settings := range source.Forms().Commands.Beside {
-			own, _ := p.tree.ReadText(path.Join(e.Path, name)) // most skills have none
+			own, _ := r.tree.ReadText(path.Join(e.Path, name)) // most skills have none
 			e.userOnly = e.userOnly || frontmatter.ParseFields(own).Includes(frontmatter.ParseFields(settings))
 		}
 	}
 }
 
-func (p *Package) addForeignFiles(h *host.Host, place host.Place) error {
-	if ok, err := p.isReadable(place.Kind, part{path: place.Folder}); !ok {
+func addForeignFiles(r *reader, h *host.Host, place host.Place) error {
+	if ok, err := r.isReadable(place.Kind, part{path: place.Folder}); !ok {
 		return err
 	}
-	files := p.filesAt(place.Folder, place.Suffix, map[string]bool{})
-	p.tree.Want(files...)
+	files := filesAt(r.tree, place.Folder, place.Suffix, map[string]bool{})
+	r.tree.Want(files...)
 	for _, file := range files {
 		name := strings.TrimPrefix(file, place.Folder+"/")
 		if hasSuffix(name, place.Suffix) {
 			name = name[:len(name)-len(place.Suffix)]
 		}
-		p.addForeignFile(h, item.Label{Kind: place.Kind, Name: strings.ReplaceAll(name, "/", "-")}, file)
+		addForeignFile(r, h, item.Label{Kind: place.Kind, Name: strings.ReplaceAll(name, "/", "-")}, file)
 	}
 	return nil
 }
 
-func (p *Package) addForeignFile(h *host.Host, label item.Label, file string) {
-	if p.isNamed[file] {
+func addForeignFile(r *reader, h *host.Host, label item.Label, file string) {
+	if r.isNamed[file] {
 		return
 	}
-	p.isNamed[file] = true
+	r.isNamed[file] = true
 	label.Name = item.NameFor(label.Name)
-	content, err := p.readMarkdown(file)
+	content, err := r.readMarkdown(file)
 	read := kind.Reading{Label: label}
 	if err == nil {
 		read, err = kind.Read(h, label, file, content)
@@ -178,7 +178,7 @@ func (p *Package) addForeignFile(h *host.Host, label item.Label, file string) {
 	}
 	e := Entry{Label: read.Label, Path: file, Description: doc.Text("description"), Broken: err, text: read.Text, limits: read.Limits, isOneFile: true}
 	e.OffBy = read.OffBy
-	p.add(e)
+	r.add(e)
 }
 
 // UnreadableEntry stands for all the items of a kind that a file may hold.

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"petgen/internal/item"
+	"petgen/internal/source/tree"
 	"petgen/internal/text"
 	"petgen/plan/block"
 	"petgen/plan/host"
@@ -73,16 +74,16 @@ func withoutMarkersOfRoot(content string) string {
 // Root returns the entries of some root files, and of those that they only lead to.
 // lastCopy, unless it is "", is one of them whose copy of a file that is gone counts as its own text.
 func (o Own) Root(files []string, lastCopy string, isGlobal bool) []Entry {
-	return o.entries(func(p *Package) error {
+	return o.entries(func(r *reader) error {
 		seen := map[string]bool{}
 		for ; len(files) > 0; files = files[1:] {
 			file := files[0]
-			if physical, _, err := p.tree.Resolve(file); err == nil && !isGlobal {
+			if physical, _, err := r.tree.Resolve(file); err == nil && !isGlobal {
 				file = physical // a link to another file is that other
 			}
 			if !seen[file] {
 				seen[file] = true
-				files = append(slices.Clip(files), p.addRoot(file, file == lastCopy, isGlobal)...)
+				files = append(slices.Clip(files), addRoot(r, file, file == lastCopy, isGlobal)...)
 			}
 		}
 		return nil
@@ -90,42 +91,42 @@ func (o Own) Root(files []string, lastCopy string, isGlobal bool) []Entry {
 }
 
 // addRoot returns the files that stand for a part of this one.
-func (p *Package) addRoot(file string, isLastCopy, isGlobal bool) []string {
-	content, err := p.tree.ReadText(file)
+func addRoot(r *reader, file string, isLastCopy, isGlobal bool) []string {
+	content, err := r.tree.ReadText(file)
 	if isLastCopy {
 		content = importOfRoot().ReplaceAllString(text.Normalize(content), "")
 	}
 	if isLastCopy && HoldsCopyOfRoot(content) {
-		content, p.LastCopy = withoutMarkersOfRoot(content), file
+		content, r.LastCopy = withoutMarkersOfRoot(content), file
 	}
-	rest, imported := p.splitImports(file, WithoutOwnBlocks(content))
+	rest, imported := splitImports(r.tree, file, WithoutOwnBlocks(content))
 	if rest == "" && imported == nil && HoldsCopyOfRoot(content) {
 		err = fmt.Errorf("%s holds only what petgen copied there; delete petgen's two marker lines to make that text the source", file)
 	}
 	if rest == "" && err == nil {
 		return imported
 	}
-	p.add(Entry{Label: RootLabel(file, isGlobal), Path: file, Broken: unreadable(err, true), text: rest + "\n", Home: item.Home{IsRoot: true}})
+	r.add(Entry{Label: RootLabel(file, isGlobal), Path: file, Broken: unreadable(err, true), text: rest + "\n", Home: item.Home{IsRoot: true}})
 	return imported
 }
 
 // Leads returns the files that a file of instructions imports, and whether it says anything else.
 func (o Own) Leads(file string) (imported []string, saysMore bool) {
-	content, _ := o.p.tree.ReadText(file) // one that cannot be read leads nowhere
+	content, _ := o.r.tree.ReadText(file) // one that cannot be read leads nowhere
 	content = WithoutOwnBlocks(content)
 	for _, each := range importsIn(content) {
-		imported = append(imported, o.p.importable(file, each.written))
+		imported = append(imported, importable(o.r.tree, file, each.written))
 	}
-	rest, _ := o.p.splitImports(file, content)
+	rest, _ := splitImports(o.r.tree, file, content)
 	return imported, rest != ""
 }
 
 // splitImports takes out each line that only imports AGENTS.md or, if the text has nothing else, any Markdown file.
 // A few words around one import, as in "See @AGENTS.md", are nothing else.
-func (p *Package) splitImports(file, content string) (rest string, imported []string) {
+func splitImports(t *tree.Tree, file, content string) (rest string, imported []string) {
 	const fewWords = 8
 	target := func(written string) string {
-		if name := p.importable(file, written); isMarkdown(name) {
+		if name := importable(t, file, written); isMarkdown(name) {
 			return name
 		}
 		return ""

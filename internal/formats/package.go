@@ -7,13 +7,10 @@ package formats
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"strings"
 
 	"petgen/internal/item"
-	"petgen/internal/safepath"
 	"petgen/internal/source/tree"
-	"petgen/plan"
 )
 
 // Package is a plugin, a repository's skills, or a team's own files.
@@ -37,25 +34,12 @@ type Package struct {
 	// isOwn marks files that stay where they are, and go on serving their own agents.
 	isOwn bool
 	// isSetup marks a repository that has just agents' own files, and rootFiles has those of its root instructions.
-	isSetup    bool
-	rootFiles  []string
-	givenHooks []plan.Piece // see Own
-	taken      map[item.Label]int
-	skills     map[string]bool // by their folders
-	// hooksNamed counts the hooks that would have each name.
-	hooksNamed   map[string]int
-	markdownSize int64
-	// isNamed has the paths that a manifest names, or that were read for servers.
-	isNamed map[string]bool
+	isSetup   bool
+	rootFiles []string
 	// native has those of Ignored that Claude Code's own install gives, from marketplace if the plugin has one.
 	native      []string
 	marketplace string
-	// defaults has the default of each of a plugin's settings that has one.
-	defaults map[string]string
-}
-
-func newPackage(t *tree.Tree, root string) *Package {
-	return &Package{tree: t, root: root, taken: map[item.Label]int{}, skills: map[string]bool{}, hooksNamed: map[string]int{}, isNamed: map[string]bool{}}
+	userConfig  userConfig
 }
 
 // Entry is one item as its source has it. A skill's files are read only once it is chosen.
@@ -119,41 +103,6 @@ func (e Entry) GainsRights() bool { return e.isRewritten }
 // IsIn reports whether a text has all of the entry's.
 func (e Entry) IsIn(content string) bool {
 	return strings.Contains(content, strings.TrimSpace(e.RawText()))
-}
-
-// add takes an entry, unless the same one is there already. Of two with one name, the second is broken.
-func (p *Package) add(e Entry) {
-	if e.Broken == nil && (e.Kind != item.OfServer || !p.isOwn) { // the name of one's own server is only a key in a config
-		e.Broken = checkName(e.Name)
-	}
-	if !p.isOwn && p.tree.IsIgnored(e.definingFile()) {
-		e.Broken = tree.ErrIgnored
-	}
-	folded := item.Label{Kind: e.Kind, Name: strings.ToLower(e.Name)}
-	i, isTaken := p.taken[folded]
-	switch {
-	case e.Broken != nil:
-	case !isTaken:
-		p.taken[folded] = len(p.Entries)
-	case p.Entries[i].Name == e.Name && (p.Entries[i].Path == e.Path || e.text != "" && p.Entries[i].text == e.text):
-		return
-	default:
-		e.Broken = fmt.Errorf("%s has the same name as %s, or one that differs only by case", e.Path, p.Entries[i].Path)
-	}
-	p.Entries = append(p.Entries, e)
-}
-
-const maxName = 128
-
-// checkName refuses a name that could not be a file's on every platform.
-func checkName(name string) error {
-	switch {
-	case name == "" || safepath.Check(name) != nil || strings.Contains(name, "/"):
-		return errors.New("its name cannot be that of a file; letters, digits and - suit every agent")
-	case len(name) > maxName:
-		return fmt.Errorf("its name is longer than %d characters", maxName)
-	}
-	return safepath.CheckPortable(name)
 }
 
 // Unreadable is the reason of an entry whose source is there, and cannot be read. Its copies stay as they are.

@@ -106,7 +106,7 @@ func (w *rewriter) rewritten(content, shared, project string) string {
 			return project
 		})
 	}
-	return w.itemNames(w.toolNames(w.withUserConfig(content)))
+	return w.itemNames(w.toolNames(w.userConfig.fill(content)))
 }
 
 // scopedItemNames returns PLUGIN:NAME for each chosen subagent, skill and command, by the name that it is installed under.

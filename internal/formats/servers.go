@@ -58,8 +58,8 @@ func readServerOf(h *host.Host, n *jsonc.Node) (server host.Server, others []str
 	return server, others, cmp.Or(server.Portable(), server.Check())
 }
 
-func (p *Package) addServersOf(at part) error {
-	m, err := p.objectOf(item.OfServer, at)
+func (r *reader) addServersOf(at part) error {
+	m, err := r.objectOf(item.OfServer, at)
 	if m == nil {
 		return err
 	}
@@ -69,49 +69,49 @@ func (p *Package) addServersOf(at part) error {
 	}
 	for _, member := range servers.Children {
 		if member.Key != "$schema" {
-			p.addServer(host.Known(host.ClaudeCode), cmp.Or(at.path, path.Join(p.root, pluginFile)), member)
+			r.addServer(host.Known(host.ClaudeCode), cmp.Or(at.path, path.Join(r.root, pluginFile)), member)
 		}
 	}
 	return nil
 }
 
-func (p *Package) addServer(h *host.Host, file string, n *jsonc.Node) {
+func (r *reader) addServer(h *host.Host, file string, n *jsonc.Node) {
 	var variables []string
-	if !p.isOwn {
-		n, variables = p.serverWithUserConfig(n)
+	if !r.isOwn {
+		n, variables = r.userConfig.fillServer(n)
 	}
 	server, others, err := readServerOf(h, n)
 	e := Entry{Label: item.Label{Kind: item.OfServer, Name: n.Key}, Path: file, Broken: cmp.Or(host.CheckName(n.Key), err)}
-	if !p.isOwn && strings.Trim(strings.ToLower(n.Key), "abcdefghijklmnopqrstuvwxyz0123456789_-") != "" {
+	if !r.isOwn && strings.Trim(strings.ToLower(n.Key), "abcdefghijklmnopqrstuvwxyz0123456789_-") != "" {
 		e.Name = item.NameFor(n.Key)
 	}
 	e.server = item.Server{Server: server}
 	e.serverKey, e.variables = n.Key, variables
-	if cwd := textOf(n.Get("cwd")); cwd != "" && !p.isOwn && server.Transport == host.Stdio { // Claude Code ignores it, so it can do without
+	if cwd := textOf(n.Get("cwd")); cwd != "" && !r.isOwn && server.Transport == host.Stdio { // Claude Code ignores it, so it can do without
 		e.server.UsualCwd = fromRoot(cwd)
 		others = slices.DeleteFunc(others, func(key string) bool { return key == "cwd" })
 	}
 	if len(others) > 0 {
 		e.limits = append(e.limits, "petgen does not carry its "+strings.Join(others, ", "))
 	}
-	if e.Broken == nil && (p.isOwn || p.isSetup) && e.server.Secrets() != nil {
+	if e.Broken == nil && (r.isOwn || r.isSetup) && e.server.Secrets() != nil {
 		e.Broken = errHoldsSecret(file, "${TOKEN}")
 	}
-	if !p.replaceServer(e) {
-		p.add(e)
+	if !r.replaceServer(e) {
+		r.add(e)
 	}
 }
 
 // replaceServer puts a plugin's server in the place of an earlier one of its name, as Claude Code does, and reports whether there was one.
-func (p *Package) replaceServer(e Entry) bool {
-	i, isTaken := p.taken[item.Label{Kind: e.Kind, Name: strings.ToLower(e.Name)}]
-	if p.isOwn || !isTaken || e.Broken != nil || p.Entries[i].serverKey != e.serverKey || p.tree.IsIgnored(e.Path) {
+func (r *reader) replaceServer(e Entry) bool {
+	i, isTaken := r.taken[item.Label{Kind: e.Kind, Name: strings.ToLower(e.Name)}]
+	if r.isOwn || !isTaken || e.Broken != nil || r.Entries[i].serverKey != e.serverKey || r.tree.IsIgnored(e.Path) {
 		return false
 	}
-	if earlier := p.Entries[i]; !earlier.server.Node().Equal(e.server.Node()) {
-		p.Ignored = append(p.Ignored, fmt.Sprintf("the server %s of %s (a later one has its name)", e.Name, path.Base(earlier.Path)))
+	if earlier := r.Entries[i]; !earlier.server.Node().Equal(e.server.Node()) {
+		r.Ignored = append(r.Ignored, fmt.Sprintf("the server %s of %s (a later one has its name)", e.Name, path.Base(earlier.Path)))
 	}
-	p.Entries[i] = e
+	r.Entries[i] = e
 	return true
 }
 

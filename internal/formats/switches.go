@@ -10,18 +10,19 @@ import (
 
 	"petgen/internal/frontmatter"
 	"petgen/internal/item"
+	"petgen/internal/source/tree"
 	"petgen/plan/host"
 	"petgen/plan/jsonc"
 )
 
 // applySwitches marks the items that Claude Code's shared settings switch off, or keep from the model. settings may be nil.
-func (p *Package) applySwitches(settings *manifest) {
-	for i := range p.Entries {
-		e := &p.Entries[i]
+func applySwitches(t *tree.Tree, entries []Entry, settings *manifest) {
+	for i := range entries {
+		e := &entries[i]
 		if len(e.Home.Owners) == 0 || e.Home.Owners[0] != host.ClaudeCode || len(e.Home.Owners) > 1 && e.Kind != item.OfServer {
 			continue
 		}
-		if key := p.switchFor(*e, settings); key != "" {
+		if key := switchFor(t, *e, settings); key != "" {
 			e.OffBy = key + " in settings.json"
 		}
 		e.userOnly = e.Kind == item.OfSkill && overrideFor(*e, settings) == "user-invocable-only"
@@ -29,7 +30,7 @@ func (p *Package) applySwitches(settings *manifest) {
 }
 
 // switchFor returns the key of the settings that switches an entry off, or "".
-func (p *Package) switchFor(e Entry, settings *manifest) string {
+func switchFor(t *tree.Tree, e Entry, settings *manifest) string {
 	lists := func(key string, matches func(item string) bool) bool {
 		return settings.get(key).Is(jsonc.Array) && slices.ContainsFunc(settings.get(key).Children, func(item *jsonc.Node) bool { return matches(item.Text) })
 	}
@@ -40,7 +41,7 @@ func (p *Package) switchFor(e Entry, settings *manifest) string {
 		return "disableAllHooks"
 	case (e.Kind == item.OfSkill || e.Kind == item.OfCommand) && overrideFor(e, settings) == "off":
 		return "skillOverrides"
-	case e.Kind == item.OfInstructions && lists("claudeMdExcludes", func(pattern string) bool { return p.isExcludedBy(pattern, e) }):
+	case e.Kind == item.OfInstructions && lists("claudeMdExcludes", func(pattern string) bool { return isExcludedBy(t, pattern, e) }):
 		return "claudeMdExcludes"
 	}
 	return ""
@@ -58,10 +59,10 @@ func overrideFor(e Entry, settings *manifest) string {
 }
 
 // isExcludedBy matches as Claude Code does: against a file's absolute path, as it is written or behind its links.
-func (p *Package) isExcludedBy(pattern string, e Entry) bool {
-	physical, _, _ := p.tree.Resolve(e.Path) // a file that leads nowhere is broken anyway
+func isExcludedBy(t *tree.Tree, pattern string, e Entry) bool {
+	physical, _, _ := t.Resolve(e.Path) // a file that leads nowhere is broken anyway
 	return slices.ContainsFunc([]string{e.Path, physical}, func(name string) bool {
-		matched, _ := doublestar.Match(pattern, path.Join(p.tree.Folder, name)) // a malformed pattern matches nothing
+		matched, _ := doublestar.Match(pattern, path.Join(t.Folder, name)) // a malformed pattern matches nothing
 		return matched
 	})
 }

@@ -16,65 +16,66 @@ func optionVariable(key string) string {
 	return "CLAUDE_PLUGIN_OPTION_" + strings.ToUpper(text.Regexp(`\W`).ReplaceAllString(key, "_"))
 }
 
-func (p *Package) readUserConfig(manifests ...*manifest) {
-	p.defaults = map[string]string{}
+// userConfig has the default of each setting that has one, by its variable CLAUDE_PLUGIN_OPTION_X.
+type userConfig map[string]string
+
+func readUserConfig(manifests ...*manifest) userConfig {
+	c := userConfig{}
 	for _, m := range manifests {
 		if !m.get("userConfig").Is(jsonc.Object) {
 			continue
 		}
 		for _, setting := range m.get("userConfig").Children {
 			if value := setting.Get("default"); value != nil && (value.Kind != jsonc.Scalar || value.Text != "null") {
-				p.defaults[optionVariable(setting.Key)] = strings.Join(textsOf(value), ",")
+				c[optionVariable(setting.Key)] = strings.Join(textsOf(value), ",")
 			}
 		}
 	}
+	return c
 }
 
-// userConfigDefaults returns the default of each setting that has one, by its variable CLAUDE_PLUGIN_OPTION_X.
-func (p *Package) userConfigDefaults() map[string]string { return p.defaults }
-
-// withUserConfig turns each ${user_config.X} into its default or, with none, into ${CLAUDE_PLUGIN_OPTION_X}.
-func (p *Package) withUserConfig(text string) string {
+// fill turns each ${user_config.X} into its default or, with none, into ${CLAUDE_PLUGIN_OPTION_X}.
+func (c userConfig) fill(text string) string {
 	if !strings.Contains(text, "${user_config.") {
 		return text // and no copy of it
 	}
 	return userSetting().ReplaceAllStringFunc(text, func(found string) string {
 		variable := optionVariable(userSetting().FindStringSubmatch(found)[1])
-		if value, hasDefault := p.userConfigDefaults()[variable]; hasDefault {
+		if value, hasDefault := c[variable]; hasDefault {
 			return value
 		}
 		return "${" + variable + "}"
 	})
 }
 
-// variablesFor returns those that withUserConfig would make a text refer to.
-func (p *Package) variablesFor(text string) (variables []string) {
+// variablesFor returns those that fill would make a text refer to.
+func (c userConfig) variablesFor(text string) (variables []string) {
 	for _, found := range userSetting().FindAllStringSubmatch(text, -1) {
-		if _, hasDefault := p.defaults[optionVariable(found[1])]; !hasDefault {
+		if _, hasDefault := c[optionVariable(found[1])]; !hasDefault {
 			variables = append(variables, optionVariable(found[1]))
 		}
 	}
 	return variables
 }
 
-// serverWithUserConfig returns a copy of a server with the settings filled in, and the variables that it now refers to.
-func (p *Package) serverWithUserConfig(server *jsonc.Node) (_ *jsonc.Node, variables []string) {
-	var fill func(n *jsonc.Node, isVariable bool) *jsonc.Node
-	fill = func(n *jsonc.Node, isVariable bool) *jsonc.Node {
+// fillServer returns a copy of a server with the settings filled in, and the variables that it now refers to.
+func (c userConfig) fillServer(server *jsonc.Node) (_ *jsonc.Node, variables []string) {
+	var fillNode func(n *jsonc.Node, isVariable bool) *jsonc.Node
+	fillNode = func(n *jsonc.Node, isVariable bool) *jsonc.Node {
 		filled := *n
-		needed := p.variablesFor(n.Text)
+		needed := c.variablesFor(n.Text)
 		if isVariable && needed != nil && userSetting().FindString(n.Text) == n.Text {
 			needed, filled.Text = []string{n.Key}, "${"+n.Key+"}" // Codex forwards a variable only under its own name
 		} else {
-			filled.Text = p.withUserConfig(n.Text)
+			filled.Text = c.fill(n.Text)
 		}
 		variables = append(variables, needed...)
 		filled.Children = nil
 		for _, child := range n.Children {
-			filled.Children = append(filled.Children, fill(child, n == server.Get("env")))
+			filled.Children = append(filled.Children, fillNode(child, n == server.Get("env")))
 		}
 		return &filled
 	}
-	filled := fill(server, false)
+	filled := fillNode(server, false)
 	return filled, variables
 }

@@ -170,9 +170,6 @@ func (s Server) Literals() bool {
 	return slices.ContainsFunc(slices.Concat(s.Env, s.Headers), isSecret) || secret.InArguments(slices.Concat([]string{s.Command, s.URL}, s.Args))
 }
 
-// URLHoldsLiteral reports whether a text has a URL, and in it something that may be a secret.
-func URLHoldsLiteral(text string) bool { return strings.Contains(text, "://") && secret.InText(text) }
-
 var errForeign = errors.New("it uses a placeholder that only its agent can fill in")
 
 // Expand fills in the references of a server that was read from a host. unset lists the variables that had no value.

@@ -1,7 +1,6 @@
 package jsonc
 
 import (
-	"bytes"
 	"strings"
 
 	"petgen/internal/text"
@@ -88,21 +87,4 @@ func fill(b []byte, c byte) {
 	for i := range b {
 		b[i] = c
 	}
-}
-
-// Strict returns src with spaces in the place of its BOM, comments and trailing commas, for encoding/json to read.
-// It builds no tree, and leaves most faults for that reader to find.
-func Strict(src string) ([]byte, error) {
-	masked, _, err := Dialect{}.mask(src)
-	for i := 0; i < len(masked); i++ {
-		switch masked[i] {
-		case '"':
-			i += Dialect{}.maskString(src[i:], masked[i:]) - 1
-		case ',':
-			if rest := bytes.TrimLeft(masked[i+1:], whitespace); len(rest) > 0 && (rest[0] == '}' || rest[0] == ']') {
-				masked[i] = ' '
-			}
-		}
-	}
-	return masked, err
 }
