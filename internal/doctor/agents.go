@@ -27,51 +27,51 @@ type definition struct {
 }
 
 // noteInlineAgents adds the definitions of a config, in the order in which OpenCode 2 lets them replace each other.
-func (v *view) noteInlineAgents(source *opencode.Source) {
-	doc := v.filled[source]
+func (r configReader) noteInlineAgents(source *opencode.Source) {
+	doc := r.filled[source]
 	for _, key := range []string{"agent", "mode", "agents"} {
 		for _, n := range opencode.Members(doc.Root.Get(key)) {
 			d := definition{name: n.Key, file: source.Path, line: doc.Line(n), node: n, v2Shape: key == "agents"}
-			if v.version == opencode.V2 {
+			if r.version == opencode.V2 {
 				d.rivals = source.Path
 			} else {
 				d.last = key == "mode"
 			}
-			if !v.dropped[n] {
-				v.agents = append(v.agents, d)
+			if !r.dropped[n] {
+				r.agents = append(r.agents, d)
 			}
 		}
 	}
 }
 
 // readAgentFiles checks and notes the agents of a config folder.
-func (v *view) readAgentFiles(folder string) {
+func (r configReader) readAgentFiles(folder string) {
 	for _, kind := range []string{"agent", "mode"} {
 		for _, dir := range []string{filepath.Join(folder, kind), filepath.Join(folder, kind+"s")} {
-			for _, file := range v.markdownFiles(dir, nil) {
+			for _, file := range r.markdownFiles(dir, nil) {
 				name := filepath.ToSlash(strings.TrimSuffix(file[len(dir)+1:], ".md"))
 				if kind == "mode" && strings.Contains(name, "/") {
 					continue
 				}
 				d := definition{name: name, file: file, line: 1}
-				if v.version == opencode.V1 {
+				if r.version == opencode.V1 {
 					d.rivals = filepath.Join(folder, kind)
 				}
-				v.readAgentFile(d, kind == "mode")
+				r.readAgentFile(d, kind == "mode")
 			}
 		}
 	}
 }
 
 // markdownFiles follows links, as OpenCode does. above holds the folders that led here, so that a circle of links ends.
-func (v *view) markdownFiles(dir string, above []fs.FileInfo) []string {
-	info, err := v.disk.Stat(dir)
+func (r configReader) markdownFiles(dir string, above []fs.FileInfo) []string {
+	info, err := r.disk.Stat(dir)
 	if err != nil || !info.IsDir() || slices.ContainsFunc(above, func(other fs.FileInfo) bool { return os.SameFile(info, other) }) {
 		return nil
 	}
-	children, err := afero.ReadDir(v.disk, dir)
+	children, err := afero.ReadDir(r.disk, dir)
 	if failure, ok := errors.AsType[*fs.PathError](err); ok {
-		v.addUnreadable(dir, failure.Err)
+		r.addUnreadable(dir, failure.Err)
 	}
 	var files []string
 	for _, child := range children {
@@ -79,47 +79,47 @@ func (v *view) markdownFiles(dir string, above []fs.FileInfo) []string {
 		if strings.HasSuffix(name, ".md") && !child.IsDir() {
 			files = append(files, name)
 		} else {
-			files = append(files, v.markdownFiles(name, append(above, info))...)
+			files = append(files, r.markdownFiles(name, append(above, info))...)
 		}
 	}
 	return files
 }
 
-func (v *view) readAgentFile(d definition, isMode bool) {
-	content := v.readFile(d.file)
+func (r configReader) readAgentFile(d definition, isMode bool) {
+	content := r.readFile(d.file)
 	if content == "" {
 		return
 	}
-	v.agentFiles++
+	r.agentFiles++
 	front, err := parseFrontMatter(content)
 	if err != nil {
-		v.addFault(d.file, 1, opencode.Fault{Subject: "its front matter", Cause: err.Error(), Outcome: opencode.Drops})
+		r.addFault(d.file, 1, opencode.Fault{Subject: "its front matter", Cause: err.Error(), Outcome: opencode.Drops})
 		return
 	}
-	if name := front.root.Get("name"); v.version == opencode.V1 && name.Is(jsonc.String) {
+	if name := front.root.Get("name"); r.version == opencode.V1 && name.Is(jsonc.String) {
 		d.name = name.Text
 	}
 	// The file's body is the prompt, whatever the front matter says.
 	front.root.Children = slices.DeleteFunc(front.root.Children, func(n *jsonc.Node) bool { return n.Key == "prompt" })
 	front.root.Key = d.name
-	faults := v.version.FrontMatterFaults(front.root)
+	faults := r.version.FrontMatterFaults(front.root)
 	for _, fault := range faults {
 		if isMode {
 			fault.Outcome = opencode.Drops
 		}
-		v.addFault(d.file, front.lines[fault.Node], fault)
+		r.addFault(d.file, front.lines[fault.Node], fault)
 	}
 	if len(faults) > 0 {
 		return
 	}
 	d.node = front.root
-	d.v2Shape = v.version == opencode.V2 && opencode.HasV2FrontMatter(front.root)
+	d.v2Shape = r.version == opencode.V2 && opencode.HasV2FrontMatter(front.root)
 	for _, key := range []string{"tools", "permission", "permissions"} {
 		if rules := front.root.Get(key); rules != nil {
 			d.line = front.lines[rules]
 		}
 	}
-	v.agents = append(v.agents, d)
+	r.agents = append(r.agents, d)
 }
 
 // agentName returns the name of the agent that an entry defines, or "".

@@ -33,20 +33,6 @@ func (x hostExam) loadOpenCode(ctx context.Context) (report Report, launches []l
 	return report, launches
 }
 
-func (v *view) serverNames() []string {
-	var names []string
-	for _, source := range v.sources {
-		for _, slot := range opencode.MCP.Shapes(source.Doc.Root) {
-			for _, n := range slot.Servers(source.Doc.Root) {
-				if !slices.Contains(names, n.Key) {
-					names = append(names, n.Key)
-				}
-			}
-		}
-	}
-	return names
-}
-
 // launchesOf returns the server of a name that is in effect, or else says why none is.
 func (x hostExam) launchesOf(v *view, name string) []launch {
 	claims := v.claims(entry{plan.Piece{Kind: plan.Member, Key: name}, opencode.MCP})

@@ -10,7 +10,6 @@ import (
 	"petgen/generate"
 	"petgen/internal/machine"
 	"petgen/plan/host"
-	"petgen/plan/jsonc"
 	"petgen/plan/opencode"
 )
 
@@ -48,36 +47,13 @@ func newLayersExam(m machine.Machine, dir string, g *generate.Generator, instanc
 // dir is the folder that OpenCode is started in.
 func (x layersExam) dir() string { return x.ancestors[0] }
 
-// view is a layersExam as one version of OpenCode would see it.
-type view struct {
-	layersExam
-	version opencode.Version
-	checks  []Check
-
-	sources    []*opencode.Source              // as they are written
-	filled     map[*opencode.Source]*jsonc.Doc // each with its placeholders filled in
-	dropped    map[*jsonc.Node]bool            // the values of filled that hold something for which OpenCode drops an entry
-	agents     []definition
-	agentFiles int
-	servers    []server
-}
-
-// viewAs reads all that a version reads.
-func (x layersExam) viewAs(version opencode.Version) *view {
-	v := &view{layersExam: x, version: version, filled: map[*opencode.Source]*jsonc.Doc{}, dropped: map[*jsonc.Node]bool{}}
-	v.readSources()
-	return v
-}
-
-func (v *view) add(check Check) { v.checks = append(v.checks, check) }
-
 // read checks the program and its configs. Where OpenCode's version cannot be told, there is a view for each.
 func (x layersExam) read(ctx context.Context) (report Report, views []*view) {
 	report.OpenCode = x.detect(ctx)
 	report.add(report.OpenCode.check())
 	for _, version := range report.OpenCode.rules() {
 		v := x.viewAs(version)
-		report.add(v.checks...)
+		report.add(v.faults...)
 		views = append(views, v)
 	}
 	return report, views
@@ -86,17 +62,17 @@ func (x layersExam) read(ctx context.Context) (report Report, views []*view) {
 // Run makes the checks.
 func (x layersExam) Run(ctx context.Context) Report {
 	report, views := x.read(ctx)
-	sound := !slices.ContainsFunc(views, func(v *view) bool { return Report{Checks: v.checks}.Failed() })
+	sound := !slices.ContainsFunc(views, func(v *view) bool { return Report{Checks: v.faults}.Failed() })
+	var servers serverExam
 	for _, v := range views {
 		if sound {
 			report.add(v.soundSources())
 		}
-		v.checkEntries()
-		report.add(v.checks...)
-		report.add(v.checkPermissions()...)
-		report.add(v.checkTwins()...)
+		checks, inEffect := checkEntries(v)
+		servers = serverExam{v, inEffect}
+		report.add(slices.Concat(checks, checkPermissions(v), servers.checkTwins())...)
 	}
-	report.add(views[len(views)-1].checkServers(ctx)...)
+	report.add(servers.checkServers(ctx)...) // by the last version alone, since a probe starts them
 	return report.of(host.OpenCode)
 }
 
@@ -107,8 +83,8 @@ func Cautions(m machine.Machine, dir string, g *generate.Generator, instance str
 		return nil
 	}
 	x := newLayersExam(m, dir, g, instance)
-	onV1 := x.viewAs(opencode.V1).checkPermissions()
-	onV2 := x.viewAs(opencode.V2).checkPermissions()
+	onV1 := checkPermissions(x.viewAs(opencode.V1))
+	onV2 := checkPermissions(x.viewAs(opencode.V2))
 	var cautions []Check
 	for _, check := range onV1 {
 		if !slices.Contains(onV2, check) {
@@ -124,3 +100,5 @@ func Cautions(m machine.Machine, dir string, g *generate.Generator, instance str
 	}
 	return cautions
 }
+
+func (x layersExam) installFix() string { return "run " + x.Install }

@@ -9,21 +9,21 @@ import (
 )
 
 // checkPermissions fails each definition through which an agent of ours may do what our own rules deny, or ask about.
-func (v *view) checkPermissions() []Check {
+func checkPermissions(v *view) []Check {
 	var checks []Check
 	for _, name := range v.agentNames() {
-		checks = append(checks, v.checkLoosened(name)...)
+		checks = append(checks, checkLoosened(v, name)...)
 	}
 	return checks
 }
 
-func (v *view) checkLoosened(name string) []Check {
+func checkLoosened(v *view, name string) []Check {
 	all, ours := v.definitions(name)
 	only := func(keep func(definition) bool) []rule {
-		return v.rulesOf(slices.DeleteFunc(slices.Clone(all), func(d definition) bool { return !keep(d) }))
+		return rulesOf(v.version, slices.DeleteFunc(slices.Clone(all), func(d definition) bool { return !keep(d) }))
 	}
 	wanted := only(func(d definition) bool { return ours[d] })
-	actual := v.rulesOf(all)
+	actual := rulesOf(v.version, all)
 	gained := slices.DeleteFunc(samples(wanted, actual), func(u use) bool { return freedom(actual, u) <= freedom(wanted, u) })
 
 	var checks []Check

@@ -17,11 +17,11 @@ import (
 
 // fill parses a config as OpenCode does: it first replaces {env:NAME} in the raw text, and then {file:path}.
 // written is the config as it stands, or nil if that does not parse.
-func (v *view) fill(layer opencode.Layer, content string, written *jsonc.Doc) (*jsonc.Doc, error) {
-	v.checkVariables(layer, content, written)
-	doc, err := opencode.Dialect().Parse(v.fillFiles(layer, v.fillVariables(content, strings.Clone)))
-	if err != nil && v.version == opencode.V2 { // it tries once more, with the values escaped
-		return opencode.Dialect().Parse(v.fillFiles(layer, v.fillVariables(content, escape)))
+func (r configReader) fill(layer opencode.Layer, content string, written *jsonc.Doc) (*jsonc.Doc, error) {
+	r.checkVariables(layer, content, written)
+	doc, err := opencode.Dialect().Parse(r.fillFiles(layer, r.fillVariables(content, strings.Clone)))
+	if err != nil && r.version == opencode.V2 { // it tries once more, with the values escaped
+		return opencode.Dialect().Parse(r.fillFiles(layer, r.fillVariables(content, escape)))
 	}
 	return doc, err
 }
@@ -68,15 +68,15 @@ func (x layersExam) lookupEnv(name string) (value string, set bool) {
 	return machine.Machine{Environ: x.environ}.LookupEnv(name)
 }
 
-func (v *view) fillVariables(content string, encode func(string) string) string {
+func (r configReader) fillVariables(content string, encode func(string) string) string {
 	return replacePlaceholders("env", content, func(p placeholder) string {
-		value, _ := v.lookupEnv(p.argument)
+		value, _ := r.lookupEnv(p.argument)
 		return encode(value)
 	})
 }
 
 // checkVariables warns once of each variable that is unset and stands outside the comments.
-func (v *view) checkVariables(layer opencode.Layer, content string, written *jsonc.Doc) {
+func (r configReader) checkVariables(layer opencode.Layer, content string, written *jsonc.Doc) {
 	if written == nil {
 		return
 	}
@@ -85,21 +85,21 @@ func (v *view) checkVariables(layer opencode.Layer, content string, written *jso
 		used[p.argument] = true
 	}
 	for _, p := range findPlaceholders("env", content) {
-		if _, set := v.lookupEnv(p.argument); set || !used[p.argument] || p.inCommentLine(content) {
+		if _, set := r.lookupEnv(p.argument); set || !used[p.argument] || p.inCommentLine(content) {
 			continue
 		}
 		delete(used, p.argument)
-		v.add(Check{
+		r.add(Check{
 			Name: "config", Verdict: Warn, File: layer.Path, Line: p.line(content),
 			Message: fmt.Sprintf("the variable %q is not set, so OpenCode fills in nothing", p.argument), Fix: "set it where OpenCode starts",
 		})
 	}
 }
 
-func (v *view) fillFiles(layer opencode.Layer, content string) string {
+func (r configReader) fillFiles(layer opencode.Layer, content string) string {
 	dir := filepath.Dir(layer.Path)
 	if layer.Content != "" {
-		dir = v.dir()
+		dir = r.dir()
 	}
 	return replacePlaceholders("file", content, func(p placeholder) string {
 		if p.inCommentLine(content) {
@@ -107,22 +107,22 @@ func (v *view) fillFiles(layer opencode.Layer, content string) string {
 		}
 		path := resolve(dir, p.argument)
 		if rest, ok := strings.CutPrefix(p.argument, "~/"); ok {
-			path = filepath.Join(v.env.Home, rest)
+			path = filepath.Join(r.env.Home, rest)
 		}
-		state, err := fsguard.ReadAnywhere(v.disk, path)
+		state, err := fsguard.ReadAnywhere(r.disk, path)
 		if !state.Exists {
-			check := v.judgeReference(path, err)
+			check := r.judgeReference(path, err)
 			check.File, check.Line = layer.Path, p.line(content)
-			v.add(check)
+			r.add(check)
 		}
 		return escape(strings.TrimSpace(state.Text))
 	})
 }
 
 // judgeReference describes a {file:path} that could not be read. err is nil for one that is missing.
-func (v *view) judgeReference(path string, err error) Check {
+func (r configReader) judgeReference(path string, err error) Check {
 	check := Check{Name: "config", Verdict: Fail, Fix: "mend the path or the file, or delete the placeholder"}
-	info, statErr := v.disk.Stat(path)
+	info, statErr := r.disk.Stat(path)
 	switch {
 	case err == nil:
 		check.Message = "{file:...} names a file that is missing"
@@ -133,7 +133,7 @@ func (v *view) judgeReference(path string, err error) Check {
 	default: // OpenCode reads large files and pipes, which petgen does not
 		return Check{Name: "config", Verdict: Warn, Message: "petgen did not read what {file:...} names", Fix: err.Error()}
 	}
-	if v.version == opencode.V2 {
+	if r.version == opencode.V2 {
 		check.Verdict = Warn
 		check.Message += ", so OpenCode 2 fills in nothing"
 	} else {

@@ -93,11 +93,11 @@ func (l launch) client(limit time.Duration) mcpclient.Server {
 }
 
 // probe asks a server of ours for its tools, and compares them with those that the generator names.
-func (v *view) probe(ctx context.Context, s server) Check {
-	settings := v.settings(s.merged)
-	tools, err := v.client(settings).Tools(ctx)
+func (x serverExam) probe(ctx context.Context, s server) Check {
+	settings := x.settings(s.merged)
+	tools, err := x.client(settings).Tools(ctx)
 	slices.Sort(tools)
-	want := slices.Sorted(slices.Values(v.generator.Tools[s.entry.Name]))
+	want := slices.Sorted(slices.Values(x.generator.Tools[s.entry.Name]))
 
 	check := Check{Name: "probe", Verdict: Fail, File: s.winner.Source.Path, Line: s.winner.place.Line}
 	switch {
@@ -114,13 +114,6 @@ func (v *view) probe(ctx context.Context, s server) Check {
 		check.Verdict, check.Message = OK, answersWith(tools)
 	}
 	return check
-}
-
-func (v *view) client(settings *jsonc.Node) mcpclient.Server {
-	l := launch{environ: v.environ, dir: v.workDir(settings)}
-	l.AnyRemote = v.version == opencode.V1
-	l.Server, _ = filledServer(settings) // the client reports an empty command
-	return l.client(cmp.Or(l.timeout(), v.limits.probe))
 }
 
 // signsIn reports whether a remote server's token comes from OpenCode's OAuth, which petgen does not read.

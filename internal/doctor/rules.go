@@ -63,16 +63,16 @@ func startsLike(s, pattern string) bool {
 }
 
 // rulesOf returns the rules that an agent's definitions, in load order, add up to.
-func (v *view) rulesOf(definitions []definition) []rule {
+func rulesOf(version opencode.Version, definitions []definition) []rule {
 	var rules []rule
 	merged := jsonc.NewObject()
 	for i, d := range definitions {
 		replaced := d.rivals != "" && slices.ContainsFunc(definitions[i+1:], func(later definition) bool { return later.rivals == d.rivals })
 		switch {
 		case replaced:
-		case v.version == opencode.V1: // it merges objects, in which a key keeps its first position
+		case version == opencode.V1: // it merges objects, in which a key keeps its first position
 			merged = mergeDeep(merged, d.permission())
-			rules = v.flatten(merged)
+			rules = flatten(version, merged)
 		case d.disables() && i == len(definitions)-1:
 			return []rule{{use{"*", "*"}, "deny"}}
 		case d.disables(): // OpenCode 2 forgets the agent, and the next definition starts a new one
@@ -80,7 +80,7 @@ func (v *view) rulesOf(definitions []definition) []rule {
 		case d.v2Shape:
 			rules = append(rules, d.v2Rules()...)
 		default:
-			rules = append(rules, v.flatten(d.permission())...)
+			rules = append(rules, flatten(version, d.permission())...)
 		}
 	}
 	return rules
@@ -130,12 +130,12 @@ func mergeDeep(earlier, later *jsonc.Node) *jsonc.Node {
 	return merged
 }
 
-func (v *view) flatten(permission *jsonc.Node) []rule {
+func flatten(version opencode.Version, permission *jsonc.Node) []rule {
 	var rules []rule
 	for _, member := range opencode.Members(permission) {
 		tool := member.Key
 		if slices.Contains([]string{"write", "patch", "apply_patch"}, tool) {
-			if v.version == opencode.V1 { // it asks only about "edit"
+			if version == opencode.V1 { // it asks only about "edit"
 				continue
 			}
 			tool = "edit"
