@@ -169,15 +169,15 @@ func addForeignFile(r *reader, h *host.Host, label item.Label, file string) {
 		err = text.InFile(file, err)
 	}
 	err = unreadable(err, label.Kind != item.OfCommand) // its name or its kind may be inside its file
-	doc := frontmatter.Parse(read.Text)
-	if slices.Contains(notItems, strings.ToLower(path.Base(file))) && label.Kind != item.OfInstructions && frontmatter.Parse(content).Keys() == nil {
+	doc, written := frontmatter.Parse(read.Text), frontmatter.Parse(content)
+	if slices.Contains(notItems, strings.ToLower(path.Base(file))) && label.Kind != item.OfInstructions && written.Keys() == nil {
 		return
 	}
 	if err == nil && strings.TrimSpace(doc.Body) == "" {
 		err = errors.New("its text is empty")
 	}
-	e := Entry{Label: read.Label, Path: file, Description: doc.Text("description"), Broken: err, text: read.Text, limits: read.Limits, isOneFile: true}
-	e.OffBy = read.OffBy
+	e := Entry{Label: read.Label, Path: file, Description: doc.Text("description"), Broken: err, text: read.Text, isOneFile: true}
+	e.OffBy, e.limits = read.OffBy, append(strayLimits(written), read.Limits...)
 	r.add(e)
 }
 
