@@ -118,11 +118,11 @@ func listedSkills(m machine.Machine, start host.Start) []listed {
 
 // listedDescription returns what the list says of a skill, or "" for one that is not in it.
 func listedDescription(h *host.Host, doc frontmatter.Document) string {
-	isAtHome := h.Forms().Commands.AsWritten // only there do paths and when_to_use count
+	isClaudeCode := h.Forms().Commands.AsWritten // only there do paths and when_to_use count
 	switch {
-	case doc.IsTrue(item.UserOnlyField), isAtHome && doc.Has("paths"):
+	case doc.IsTrue(item.UserOnlyField), isClaudeCode && doc.Has("paths"):
 		return ""
-	case isAtHome:
+	case isClaudeCode:
 		return doc.Text("description") + doc.Text("when_to_use")
 	}
 	return doc.Text("description")

@@ -12,7 +12,7 @@ import (
 // addDenyRules makes one entry of permissions.deny, and names the rest of the permissions. settings may be nil.
 func (r *reader) addDenyRules(file string, settings *manifest) {
 	e := Entry{Label: item.Label{Kind: item.OfDeny, Name: "permissions"}, Path: file}
-	e.deny = item.Deny{Name: e.Name, HooksOff: settings.get("disableAllHooks") != nil && settings.get("disableAllHooks").Text == "true"}
+	e.deny = item.Deny{Name: e.Name, HooksOff: disablesHooks(settings)}
 	permissions := settings.get("permissions")
 	// A guard stays as it is while its rules cannot be read.
 	switch {

@@ -37,7 +37,7 @@ func switchFor(t *tree.Tree, e Entry, settings *manifest) string {
 	switch {
 	case e.Kind == item.OfServer && path.Base(e.Path) == ".mcp.json" && lists("disabledMcpjsonServers", func(name string) bool { return name == e.Name }):
 		return "disabledMcpjsonServers"
-	case e.Kind == item.OfHook && settings.get("disableAllHooks") != nil && settings.get("disableAllHooks").Text == "true":
+	case e.Kind == item.OfHook && disablesHooks(settings):
 		return "disableAllHooks"
 	case (e.Kind == item.OfSkill || e.Kind == item.OfCommand) && overrideFor(e, settings) == "off":
 		return "skillOverrides"
@@ -45,6 +45,11 @@ func switchFor(t *tree.Tree, e Entry, settings *manifest) string {
 		return "claudeMdExcludes"
 	}
 	return ""
+}
+
+func disablesHooks(settings *manifest) bool {
+	value := settings.get("disableAllHooks")
+	return value != nil && value.Text == "true"
 }
 
 // overrideFor returns what skillOverrides says of a skill or a command. It may go by the folder, or by the name in the front matter.

@@ -170,7 +170,7 @@ func (s *scope) rootFiles() []file {
 		start := s.Start(h)
 		names := start.RootFiles()
 		isHidden := slices.ContainsFunc(names, func(name string) bool {
-			return s.has(name) && slices.Contains(h.Hiders(s.Env)[name], host.SharedInstructions)
+			return s.has(name) && slices.Contains(h.HiddenBy(s.Env)[name], host.SharedInstructions)
 		})
 		if !s.Global && !isHidden && !slices.Contains(names, host.SharedInstructions) && start.AlsoReads(host.SharedInstructions) {
 			names = append(names, host.SharedInstructions)

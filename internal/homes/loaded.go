@@ -157,12 +157,12 @@ func (l *lister) add(e formats.Entry) {
 	if e.IsForUserOnly() {
 		loaded.Identity.Kind = item.OfCommand
 	}
-	if e.Kind == item.OfInstructions && strings.HasSuffix(e.Name, "-md") {
+	if formats.NamesRoot(e.Label) {
 		loaded.Identity = rootIdentity
 	}
 	loaded.Unit = l.unitOf[[2]string{l.inTree(loaded.File), ""}]
 	if e.IsNested() && e.Text() == "" {
-		loaded.Unit = l.unitOf[[2]string{e.Path, "<!-- petgen:nested -->"}]
+		loaded.Unit = l.unitOf[[2]string{e.Path, kind.NestedMarker()}]
 	}
 	for _, h := range l.wanted {
 		if l.loads(h, e) {
@@ -219,7 +219,7 @@ func (l *lister) addRoot(e formats.Entry) {
 	for _, found := range blocks {
 		block := loaded
 		block.Name, block.Unit = strings.ToLower(found[2]+found[3]), l.unitOf[[2]string{e.Path, found[1]}]
-		if block.Identity = block.Label; strings.HasSuffix(block.Name, "-md") {
+		if block.Identity = block.Label; formats.NamesRoot(block.Label) {
 			block.Identity = rootIdentity
 		}
 		l.all, loaded.Characters = append(l.all, block), nil

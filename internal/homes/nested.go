@@ -9,6 +9,7 @@ import (
 
 	"petgen/internal/formats"
 	"petgen/internal/item"
+	"petgen/internal/kind"
 	"petgen/internal/lockfile"
 	"petgen/internal/teamfile"
 	"petgen/internal/text"
@@ -78,7 +79,7 @@ func (s *scope) nestedFile(name string) file {
 	}
 	f := s.fileOf(s.own.Nested(name), owners)
 	content, _ := s.tree.ReadText(name) // its entry names the fault
-	f.Home.Readers, f.isShared, f.followsSource = readers, path.Base(name) == host.SharedInstructions, strings.Contains(content, "<!-- petgen:nested -->")
+	f.Home.Readers, f.isShared, f.followsSource = readers, path.Base(name) == host.SharedInstructions, strings.Contains(content, kind.NestedMarker())
 	return f
 }
 

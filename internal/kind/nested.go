@@ -15,6 +15,12 @@ type nestedItem struct{ item.Nested }
 
 const nestedName = "nested"
 
+// NestedMarker returns the line that starts petgen's block in a subfolder's file of instructions.
+func NestedMarker() string {
+	start, _ := host.MarkersOf(nestedName)
+	return start
+}
+
 func (n nestedItem) place(p *placing) {
 	form := p.forms.Rules.Nested
 	p.readsOriginal = slices.Contains(p.Readers, p.Host.Name)

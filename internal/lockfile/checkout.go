@@ -1,10 +1,10 @@
 package lockfile
 
 import (
-	"crypto/sha256"
-	"encoding/hex"
 	"encoding/json"
 	"maps"
+
+	"petgen/internal/text"
 )
 
 const checkoutFormat = 1
@@ -25,10 +25,7 @@ type OwnUnit struct {
 }
 
 // LimitKey stands for one limit of one entry.
-func LimitKey(entry, limit string) string {
-	sum := sha256.Sum256([]byte(entry + "\n" + limit))
-	return hex.EncodeToString(sum[:4])
-}
+func LimitKey(entry, limit string) string { return text.SHA256(entry, "\n", limit)[:8] }
 
 type checkoutFile struct {
 	Format int      `json:"format"`

@@ -113,12 +113,13 @@ func (c copier) fitBlock(placed *kind.Placed, p *plan.Piece, file plan.File) err
 		c.usersTexts[p.Path()] = formats.WithoutOwnBlocks(file.Text)
 	}
 	whole, isRecordedWhole := c.recorded.whole[p.Path()]
+	wasWrittenWhole := isRecordedWhole && !whole.WasAdopted()
 	switch own := c.usersTexts[p.Path()]; {
 	case own == "" || strings.Contains(file.Text, p.Markers.Start):
-	case isRecordedWhole && !whole.WasAdopted() && c.Snapshot.Unit("", "", nil).Standing(whole) != plan.Edited:
-	case isMain && isRecordedWhole && !whole.WasAdopted() && whole.Remembers(c.withoutOthersBlocks(p.Path())):
+	case wasWrittenWhole && c.Snapshot.Unit("", "", nil).Standing(whole) != plan.Edited:
+	case isMain && wasWrittenWhole && whole.Remembers(c.withoutOthersBlocks(p.Path())):
 		p.Wraps, p.Replaces = true, formats.WithoutOwnBlocks(c.withoutOthersBlocks(p.Path()))
-	case isMain && isRecordedWhole && !whole.WasAdopted() && plan.HoldsLines(own, p.Want.Text): // only what stands around those lines is the user's
+	case isMain && wasWrittenWhole && plan.HoldsLines(own, p.Want.Text): // only what stands around those lines is the user's
 		p.Wraps, p.Replaces = true, p.Want.Text
 		placed.Remarks = append(placed.Remarks, fmt.Sprintf("%s is a copy of %s, so the text that was added to it stays there alone; move it to %[2]s to give it to every agent", p.Path(), p.Original))
 	case plan.HoldsLines(own, p.Want.Text):

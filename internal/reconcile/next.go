@@ -117,22 +117,20 @@ func (s settledUnit) next(a ledger.Account) (lockfile.OwnUnit, []ledger.Entry) {
 // Its keys are the item's name and the file's, since a key that held the text would cost as much as the hash.
 type fileMemories map[[2]string]fileMemory
 
+// fileMemory is a memory, with the text and the recorded hash that it was made from.
 type fileMemory struct {
-	file   hashedFile
-	memory plan.Memory
+	text, recordedHash string
+	memory             plan.Memory
 }
-
-// hashedFile is all that the memory of a whole file depends on.
-type hashedFile struct{ extension, text, recordedHash string }
 
 func (m fileMemories) of(p plan.Piece) plan.Memory {
 	if p.Kind != plan.WholeFile || p.Secrets != nil {
 		return p.Remember()
 	}
-	file := hashedFile{path.Ext(p.File), p.Want.Text, cmp.Or(p.Recorded(), &plan.Memory{}).Hashes[""]}
 	key := [2]string{p.Name, path.Base(p.File)}
-	if last, isKnown := m[key]; !isKnown || last.file != file {
-		m[key] = fileMemory{file, p.Remember()}
+	recordedHash := cmp.Or(p.Recorded(), &plan.Memory{}).Hashes[""]
+	if last, isKnown := m[key]; !isKnown || last.text != p.Want.Text || last.recordedHash != recordedHash {
+		m[key] = fileMemory{p.Want.Text, recordedHash, p.Remember()}
 	}
 	return m[key].memory
 }

@@ -63,16 +63,16 @@ func neededBy(p *project.Project, u reconcile.Unit) map[string]string {
 
 // filesOf returns, by their real paths, the files of a unit's pieces that are meant for the whole team.
 func filesOf(p *project.Project, u reconcile.Unit) map[string]string {
-	needed := map[string]string{}
+	files := map[string]string{}
 	for _, piece := range u.Pieces {
 		switch physical := p.Snapshot.Before(piece.Path()).Real; {
 		case piece.Want == nil || piece.Private || piece.Site.Local:
 		case piece.Shape != "" && !u.View.Stands(piece): // it is for a config of another shape
 		case piece.Kind == plan.WholeFile && physical != "": // a package has thousands, and to look for each takes time
-			needed[physical] = p.Shown(piece.Path())
+			files[physical] = p.Shown(piece.Path())
 		default:
-			needed[p.RealFileOf(piece)] = p.Shown(p.FileOf(piece))
+			files[p.RealFileOf(piece)] = p.Shown(p.FileOf(piece))
 		}
 	}
-	return needed
+	return files
 }

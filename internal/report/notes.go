@@ -74,9 +74,9 @@ func hiddenFiles(p *project.Project, changes []plan.Change, units []reconcile.Un
 		return nil // and the other hosts' data is never loaded
 	}
 	for _, h := range host.All() {
-		hiders := h.Hiders(p.Env)
+		hiddenBy := h.HiddenBy(p.Env)
 		for _, c := range created {
-			for _, hidden := range hiders[c.Path] {
+			for _, hidden := range hiddenBy[c.Path] {
 				isNew := slices.ContainsFunc(changes, func(c plan.Change) bool { return c.Path == hidden && !c.Before.Exists })
 				isCopied := slices.ContainsFunc(units, func(u reconcile.Unit) bool {
 					return slices.ContainsFunc(u.Pieces, func(piece plan.Piece) bool { return piece.Original == hidden })

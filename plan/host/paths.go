@@ -120,8 +120,8 @@ func (h *Host) Detected(e Env, exists func(path string) bool) bool {
 	})
 }
 
-// Hiders returns the files that the host stops reading once another exists, by that other.
-func (h *Host) Hiders(e Env) map[string][]string {
+// HiddenBy returns, for each file that hides others, those that the host stops reading once it exists.
+func (h *Host) HiddenBy(e Env) map[string][]string {
 	hidden := map[string][]string{}
 	for _, rule := range h.data.Hides {
 		hider, _ := h.resolve(e, rule.File) // without a home there is no such file

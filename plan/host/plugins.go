@@ -10,8 +10,12 @@ func (s Start) EnabledPlugin(name string) (own, other string) {
 		for _, at := range settings {
 			_, _, plugins := s.find(at)
 			for i := 0; plugins != nil && i < len(plugins.Children); i++ {
-				if plugin := plugins.Children[i]; strings.HasPrefix(plugin.Key, name+"@") && (plugin.Text == "true" || plugin.Key == enabled) {
-					enabled = map[string]string{"true": plugin.Key}[plugin.Text]
+				switch plugin := plugins.Children[i]; {
+				case !strings.HasPrefix(plugin.Key, name+"@"):
+				case plugin.Text == "true":
+					enabled = plugin.Key
+				case plugin.Key == enabled: // later settings switch it off again
+					enabled = ""
 				}
 			}
 		}
