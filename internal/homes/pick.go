@@ -202,7 +202,7 @@ func (p *picker) withUntouchable() []formats.Entry {
 func (p *picker) notes() []string {
 	var notes []string
 	if p.moreThanImports != nil {
-		notes = append(notes, "besides importing the root instructions, "+text.Some(p.moreThanImports)+" has text of its own, which no other agent gets")
+		notes = append(notes, "petgen does not copy the text that stands beside the import in "+text.Some(p.moreThanImports))
 	}
 	if p.unread != nil {
 		notes = append(notes, "petgen does not read "+text.Some(text.Distinct(p.unread))+", which other agents own; `petgen init --from all` carries those too")
