@@ -2,6 +2,7 @@ package lockfile
 
 import (
 	"regexp"
+	"slices"
 	"testing"
 )
 
@@ -22,6 +23,22 @@ func TestAStoredMemoryIsReadWhole(t *testing.T) {
 		t.Fatalf("read as %+v", memory)
 	}
 	if want := regexp.MustCompile(`\n +`).ReplaceAllString(storedMemory, "") + "\n"; memory.String() != want {
+		t.Errorf("written back as\n%s", memory)
+	}
+}
+
+// storedMemoryWithLimits is frozen too. It has the key of one limit that a run has told of.
+const storedMemoryWithLimits = `{"format":1,"units":{"kit":{"generator":"kit","source":"folder:kit","hosts":["codex"],"pieces":[
+  {"name":"skill tea","hosts":["codex"],"kind":"file","role":"skill","file":".agents/skills/tea/SKILL.md",
+    "hashes":{"":"5dafd9244fccd5236971098bb9eadd67"}}],
+  "told":{"codex":["dd6869ff"]}}}}`
+
+func TestAStoredMemoryKeepsTheLimitsThatWereTold(t *testing.T) {
+	memory := ParseCheckout(storedMemoryWithLimits)
+	if told := memory["kit"].Told["codex"]; !slices.Equal(told, []string{LimitKey("skill tea", "it runs no shell line")}) {
+		t.Fatalf("read as %+v", memory)
+	}
+	if want := regexp.MustCompile(`\n +`).ReplaceAllString(storedMemoryWithLimits, "") + "\n"; memory.String() != want {
 		t.Errorf("written back as\n%s", memory)
 	}
 }
