@@ -21,8 +21,10 @@ const secretMark = "SECRET"
 
 const ignoredOfOthers = "/docs/mine/\n/.cursor/mcp.json\n/.codex/config.toml\n"
 
-// trackedWithSecrets are configs that the user gives to git with a secret in them. No other file may get it.
-var trackedWithSecrets = regexp.MustCompile(`(?m)^.*\t(\.gemini/settings\.json|opencode\.json)\n`)
+// trackedWithSecrets are files that the user gives to git with a secret in them. No other file may get it.
+var trackedWithSecrets = regexp.MustCompile(`(?m)^.*\t(\.gemini/settings\.json|opencode\.json|\.claude/\w+/hooked.*)\n`)
+
+const frontMatterHook = "hooks:\n  Stop:\n    - hooks:\n        - type: command\n          command: notify --token SECRET\n"
 
 // importsOfSecrets reach an ignored file directly, through links and through other imports. root is the way to the project's.
 func importsOfSecrets(root string) string {
@@ -50,6 +52,9 @@ var filesWithSecrets = map[string]string{
 	"opencode.json":                         `{"mcp": {"opencodes": {"type": "local", "command": ["own"], "environment": {"API_KEY": "SECRET"}}}}`,
 	".mcp.json":                             `{"mcpServers": {"own": {"command": "own", "env": {"API_KEY": "SECRET"}}, "plain": {"command": "plain", "args": ["SECRET"]}}}`,
 	".claude/settings.json":                 `{"hooks": {"Stop": [{"hooks": [{"type": "command", "command": "notify --token SECRET"}]}]}}`,
+	".claude/skills/hooked/SKILL.md":        "---\nname: hooked\ndescription: Hooked\n" + frontMatterHook + "---\nText.\n",
+	".claude/commands/hooked-too.md":        "---\n" + frontMatterHook + "---\nText.\n",
+	".claude/agents/hooked.md":              "---\nname: hooked\ndescription: Hooked\n" + frontMatterHook + "---\nText.\n",
 	".claude/rules/mine.md":                 "My key is SECRET.\n",
 	".claude/skills/mine/SKILL.md":          "---\nname: mine\ndescription: Mine\n---\nSECRET\n",
 	".claude/skills/shared/SKILL.md":        "---\nname: shared\ndescription: Shared\n---\nText.\n",

@@ -102,7 +102,7 @@ func (s Selection) Items() (entries []item.Entry, inputs []string, err error) {
 		}
 	}
 	for _, e := range s.Chosen {
-		carried := item.Carried{Item: w.item(e), Limits: e.limits, Home: e.Home, UserOnly: e.userOnly, OffBy: e.OffBy, Private: e.IsPrivate}
+		carried := item.Carried{Item: s.unlessSecret(e, w.item(e)), Limits: e.limits, Home: e.Home, UserOnly: e.userOnly, OffBy: e.OffBy, Private: e.IsPrivate}
 		entries = append(entries, item.Entry{Name: carried.Label().String(), Item: carried})
 		if physical, _, err := s.tree.Resolve(e.Path); err == nil && !e.Home.IsRoot && !e.IsNested() {
 			inputs = append(inputs, physical)

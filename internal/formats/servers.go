@@ -115,13 +115,6 @@ func (r *reader) replaceServer(e Entry) bool {
 	return true
 }
 
-// ErrSecret is in the reason of one of the user's own items that holds a secret.
-var ErrSecret = errors.New("it holds a value that may be a secret, which petgen never copies")
-
-func errHoldsSecret(file, reference string) error {
-	return fmt.Errorf("%w; write a reference such as %s in its place in %s", ErrSecret, reference, path.Base(file))
-}
-
 // fromRoot returns a path that may be relative to the plugin's root with that root spelled out.
 func fromRoot(name string) string {
 	if name == "." || strings.HasPrefix(name, "./") {

@@ -8,6 +8,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"petgen/internal/text"
+	"petgen/plan/jsonc"
 )
 
 const fence = "---"
@@ -242,6 +243,29 @@ func (d Document) Text(key string) string {
 	}
 	_, written, _ := strings.Cut(d.fields[slices.Index(d.Keys(), key)].lines, ":")
 	return strings.Join(strings.Fields(written), " ")
+}
+
+// Value returns a field as JSON in which every scalar is a string, so that a reader of settings can take it.
+func (d Document) Value(key string) *jsonc.Node { return asJSON(d.value(key)) }
+
+func asJSON(n *yaml.Node) *jsonc.Node {
+	var children []*jsonc.Node
+	switch n.Kind {
+	case yaml.MappingNode:
+		for pair := range slices.Chunk(n.Content, 2) {
+			member := asJSON(pair[1])
+			member.Key = pair[0].Value
+			children = append(children, member)
+		}
+		return jsonc.NewObject(children...)
+	case yaml.SequenceNode:
+		for _, element := range n.Content {
+			children = append(children, asJSON(element))
+		}
+		return jsonc.NewArray(children...)
+	default:
+		return jsonc.NewString(n.Value)
+	}
 }
 
 // List returns a field that is a list, or a text with commas between its items. A comma inside brackets parts nothing.
