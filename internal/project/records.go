@@ -3,20 +3,15 @@ package project
 import (
 	"context"
 	"fmt"
-	"maps"
 	"path"
 	"path/filepath"
-	"slices"
 	"strings"
-	"sync"
 
 	"petgen/internal/item"
 	"petgen/internal/ledger"
 	"petgen/internal/lockfile"
 	"petgen/internal/safepath"
-	"petgen/internal/teamfile"
 	"petgen/internal/text"
-	"petgen/internal/worktree"
 	"petgen/plan"
 	"petgen/plan/host"
 )
@@ -51,7 +46,10 @@ func (p *Project) ReadRecords() (Records, error) {
 // Recall makes some records the project's, and joins them into its Ledger.
 func (p *Project) Recall(ctx context.Context, records Records) error {
 	p.Records = records
-	remembered, err := p.withoutTrackedSources(ctx)
+	remembered, err := p.withoutTrackedFiles(ctx, records.Memory)
+	if err == nil {
+		remembered, err = p.withoutTrackedServers(ctx, remembered)
+	}
 	if err != nil {
 		return err
 	}
@@ -70,48 +68,6 @@ func (p *Project) Recall(ctx context.Context, records Records) error {
 		},
 	})
 	return p.files.fault // the ledger forgets a piece of the checkout's that it did not find
-}
-
-// withoutTrackedSources forgets the files that only this checkout calls copies, if git tracks them in a source's place.
-// One pull can drop a unit and make its copy the source of another.
-func (p *Project) withoutTrackedSources(ctx context.Context) (lockfile.Checkout, error) {
-	doubted := map[string]string{} // the real path of each site's file
-	places := sync.OnceValue(p.sourcePlaces)
-	for key, unit := range p.Records.Memory {
-		isInLock := map[string]bool{}
-		for _, piece := range p.Records.Lock[key].Pieces {
-			isInLock[piece.File] = true
-		}
-		for _, piece := range unit.Pieces {
-			if piece.Kind != plan.WholeFile || isInLock[piece.File] || p.Global {
-				continue
-			}
-			if file := p.Real(piece.File); slices.ContainsFunc(places(), func(place string) bool { return safepath.IsWithin(file, place) }) && p.Machine.Exists(file) {
-				doubted[piece.File] = file
-			}
-		}
-	}
-	tracked, err := worktree.New(p.Machine).Tracked(ctx, slices.Collect(maps.Values(doubted)))
-	kept := lockfile.Checkout{}
-	for key, unit := range p.Records.Memory {
-		unit.Pieces = slices.DeleteFunc(slices.Clone(unit.Pieces), func(piece lockfile.Piece) bool { return piece.Kind == plan.WholeFile && tracked[doubted[piece.File]] })
-		kept[key] = unit
-	}
-	return kept, err
-}
-
-// sourcePlaces returns the real paths of the folders that petgen.jsonc takes items from.
-func (p *Project) sourcePlaces() []string {
-	var places []string
-	for _, line := range p.Team.In(teamfile.Packages, teamfile.Generators) {
-		if folder := p.SourceOfLine(line).Folder; folder != "" {
-			places = append(places, p.Machine.Real(folder))
-		}
-	}
-	for _, from := range p.Team.In(teamfile.From) {
-		places = append(places, p.homeFolders(from.Use)...)
-	}
-	return places
 }
 
 // RecordedPiece returns the piece at a site that a record names, without content.

@@ -195,14 +195,25 @@ func cannotAnswer(workTree string, cause error) error {
 	return fmt.Errorf("cannot ask git what it ignores in %s, and so cannot keep private files out of it: %w", workTree, cause)
 }
 
+// Staged returns the text that git's index has of those of some files that it tracks. One whose merge has a conflict is "".
+func (g *Git) Staged(ctx context.Context, files []string) (map[string]string, error) {
+	tracked, err := g.Tracked(ctx, files)
+	texts := map[string]string{}
+	for file := range tracked {
+		texts[file] = g.atStage(ctx, file, "0")
+	}
+	return texts, err
+}
+
 // Stages returns the three versions of a file whose merge has a conflict. One that git does not have is "".
 func (g *Git) Stages(ctx context.Context, file string) (base, ours, theirs string) {
-	show := func(stage string) string {
-		content, _ := g.output(ctx, filepath.Dir(file), "", "cat-file", "blob", ":"+stage+":./"+filepath.Base(file)) // it may lack that stage
-		return content
-	}
 	if g.workTreeOf(filepath.Dir(file)) == "" {
 		return "", "", ""
 	}
-	return show("1"), show("2"), show("3")
+	return g.atStage(ctx, file, "1"), g.atStage(ctx, file, "2"), g.atStage(ctx, file, "3")
+}
+
+func (g *Git) atStage(ctx context.Context, file, stage string) string {
+	content, _ := g.output(ctx, filepath.Dir(file), "", "cat-file", "blob", ":"+stage+":./"+filepath.Base(file)) // it may lack that stage
+	return content
 }
