@@ -110,7 +110,7 @@ func withoutRepeats(records []lockfile.OwnUnit, line teamfile.Line) []lockfile.O
 // isOfEarlierLine gives skills that were installed together to the first of the lines that now divide them.
 func isOfEarlierLine(in Input, line teamfile.Line, unit lockfile.OwnUnit) bool {
 	return line.Section == teamfile.Generators && slices.ContainsFunc(in.Team.In(teamfile.Generators), func(other teamfile.Line) bool {
-		return other.Number < line.Number && !other.Is(line) && mayDeclare(in, other, unit)
+		return other.Precedes(line) && mayDeclare(in, other, unit)
 	})
 }
 

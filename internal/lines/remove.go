@@ -73,14 +73,22 @@ func removePackage(ctx context.Context, in Input, record lockfile.OwnUnit, unit 
 		left = item.Choice{Only: []string{"skills"}}.Of(left)
 		choice = item.Choice{Only: item.Words(left)}
 	}
+	var edits []teamfile.Edit
+	if line.Sort == Skills && words != nil && isDivided(in, line) {
+		left = item.Choice{Skip: words}.Of(all)
+		choice, edits = item.Choice{Only: item.Words(left)}, withoutSkills(in, line, words)
+	}
 	switch {
-	case words == nil || len(left) == 0:
+	case edits == nil && (words == nil || len(left) == 0):
 		return removeHosts(in, line, unit.Hosts, unreadable == nil)
 	case keepsHost:
 		return Wanted{}, generate.Usagef("%s has the same items on all of its agents; take an item from them all, or all items from one", line.Name)
 	}
 	line.Choice = choice
-	w := Wanted{Edits: withChoice(in, line)}
+	if edits == nil {
+		edits = withChoice(in, line)
+	}
+	w := Wanted{Edits: edits}
 	if unreadable != nil || line.Sort == Skills { // no skill bears on another's files
 		line.Sort, line.Goal, line.Covers = Recorded, Remove, record.Hosts
 		line.Leaves = entriesOf(left, []item.Label{{Kind: item.OfPackage, Name: line.Name}})

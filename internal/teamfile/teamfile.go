@@ -111,3 +111,6 @@ func (l Line) AsNew() Line {
 
 // Is reports whether two lines are one line of a file, whatever either says by now.
 func (l Line) Is(other Line) bool { return l.place > 0 && l.place == other.place }
+
+// Precedes reports whether a line of a file comes before another of its section. In compact JSON both have one Number.
+func (l Line) Precedes(other Line) bool { return l.place < other.place }
