@@ -41,9 +41,10 @@ func Sources(ctx context.Context, p *project.Project, from string) (*formats.Pac
 	picked := picker{scope: s, order: order}
 	inPlaces := slices.DeleteFunc(s.inPlaces(), s.isStamped)
 	unreadRoots := picked.unreadRoots()
-	picked.root(picked.rootFilesBeside(inPlaces, unreadRoots))
+	withHome := slices.Concat(unreadRoots, picked.rulesNamedAsRoots(inPlaces))
+	picked.root(picked.rootFilesBeside(withHome, unreadRoots))
 	if picked.entries == nil {
-		inPlaces = append(inPlaces, s.lastCopiesOfRoot(unreadRoots)...)
+		inPlaces = append(inPlaces, s.lastCopiesOfRoot(withHome)...)
 	}
 	picked.byName(slices.Concat(s.servers(), inPlaces, s.settings()))
 	picked.nested(nested)
@@ -130,8 +131,8 @@ type scope struct {
 	hosts []*host.Host
 	own   formats.Own
 	petgens
-	// pointedTo has the files that the pointers in the root files name.
-	pointedTo func() map[string]bool
+	// pointedTo counts the pointers in the root files that name each file.
+	pointedTo func() map[string]int
 }
 
 func openScope(ctx context.Context, p *project.Project) (*scope, error) {

@@ -5,8 +5,7 @@ import (
 
 	"petgen/internal/formats"
 	"petgen/internal/item"
-	"petgen/internal/kind"
-	"petgen/plan"
+	"petgen/plan/block"
 	"petgen/plan/host"
 )
 
@@ -24,37 +23,36 @@ func (p *picker) unreadRoots() []item.Label {
 	return labels
 }
 
-// rootFilesBeside returns the root files without the copies of unread ones, and without the blocks of rules that are named like one.
-func (p *picker) rootFilesBeside(inPlaces []file, unread []item.Label) []file {
-	labels := slices.Clone(unread)
+// rulesNamedAsRoots returns the labels of the sources that were once the last copies of a root file.
+func (p *picker) rulesNamedAsRoots(inPlaces []file) []item.Label {
+	var labels []item.Label
 	sources, _ := p.order.sorted(inPlaces)
 	for _, f := range sources {
 		if formats.NamesRoot(f.Label) {
 			labels = append(labels, f.Label)
 		}
 	}
-	for _, label := range labels {
-		p.hideBlocksOf(label)
+	return labels
+}
+
+// rootFilesBeside returns the root files without the copies of unread ones, and without the blocks of all that has a home.
+func (p *picker) rootFilesBeside(withHome, unread []item.Label) []file {
+	for _, label := range withHome {
+		var markers block.Markers
+		markers.Start, markers.End = host.MarkersOf(label.Name)
+		for _, f := range p.rootFiles() {
+			content, _ := p.tree.ReadText(f.Path) // reading it as a source names the fault
+			p.hideBlock(p.physical(f.Path), content, markers)
+		}
 	}
 	return slices.DeleteFunc(p.rootFiles(), func(f file) bool { return slices.Contains(unread, p.copiesOfRoot[f.Path]) })
 }
 
-func (s *scope) hideBlocksOf(rule item.Label) {
-	entries := []item.Entry{{Name: rule.String(), Item: item.Instructions{Name: rule.Name}}}
-	for _, h := range s.hosts {
-		for _, piece := range kind.Pieces(s.Place(entries, []*host.Host{h}, nil)) {
-			if piece.Kind == plan.Block {
-				s.hideBlock(piece)
-			}
-		}
-	}
-}
-
 // lastCopiesOfRoot is for a scope with no root file to read. The copies among its rules are the user's after the run, and so count in it.
-func (s *scope) lastCopiesOfRoot(unread []item.Label) []file {
+func (s *scope) lastCopiesOfRoot(withHome []item.Label) []file {
 	var last []string
 	for name, label := range s.copiesOfRoot {
-		if !slices.Contains(unread, label) {
+		if !slices.Contains(withHome, label) {
 			last = append(last, name)
 			delete(s.isCopy, name)
 			s.own.Admit(name)

@@ -69,7 +69,7 @@ func (s *scope) hideWhatIsPetgens() error {
 				s.hookFiles = append(s.hookFiles, path.Base(piece.Path()))
 			}
 		case piece.Kind == plan.Block:
-			s.hideBlock(piece)
+			s.hideBlock(s.realInTree(piece.Path()), s.Snapshot.Before(piece.Path()).Text, piece.Markers)
 		}
 	}
 	s.own = formats.NewOwn(s.tree, passedOver, hooks)
@@ -135,13 +135,12 @@ func (s *scope) noteCopies(pieces []plan.Piece) (passedOver []string) {
 	return passedOver
 }
 
-func (s *scope) hideBlock(piece plan.Piece) {
-	name := s.realInTree(piece.Path())
-	content, isEdited := s.tree.Edited[name]
-	if !isEdited {
-		content = s.Snapshot.Before(piece.Path()).Text
+// hideBlock takes a block out of the tree's file at a physical path, which has some content on disk.
+func (s *scope) hideBlock(name, content string, markers block.Markers) {
+	if edited, isEdited := s.tree.Edited[name]; isEdited {
+		content = edited
 	}
-	found, _ := piece.Markers.Find(content) // the run reports a marker without its pair
+	found, _ := markers.Find(content) // the run reports a marker without its pair
 	for _, each := range slices.Backward(found) {
 		content = block.Remove(content, each)
 		s.tree.Edited[name] = content

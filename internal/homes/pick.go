@@ -9,6 +9,7 @@ import (
 	"petgen/internal/frontmatter"
 	"petgen/internal/item"
 	"petgen/internal/text"
+	"petgen/plan/host"
 )
 
 // picker gathers the sources, and what there is to say of the other homes.
@@ -77,22 +78,23 @@ func (p *picker) addTwin(source *formats.Entry, twin file) {
 }
 
 // isCopiedFrom reports whether a first home shows itself to be the copy of a later one, as it may once the lock is lost.
-// Either petgen's own pointers or imports name the later one, or only that one has a skill's rights.
+// Either more of petgen's own pointers and imports name the later one, or only that one has a skill's rights.
 func (p *picker) isCopiedFrom(first, later formats.Entry) bool {
 	if first.Kind == item.OfSkill {
 		return first.GainsRights() && !later.GainsRights() && p.haveSameBytes(first, later)
 	}
-	return first.Kind == item.OfInstructions && wordsOf(first.Text()) == wordsOf(later.Text()) && p.pointedTo()[later.Home.Original]
+	return first.Kind == item.OfInstructions && wordsOf(first.Text()) == wordsOf(later.Text()) &&
+		p.pointedTo()[later.Home.Original] > p.pointedTo()[first.Home.Original]
 }
 
 var pointer = text.LazyRegexp("read and follow `([^`]+)`|<!-- petgen:.* -->\\s+@\\./(\\S+)")
 
-func (s *scope) findPointedTo() map[string]bool {
-	named := map[string]bool{}
+func (s *scope) findPointedTo() map[string]int {
+	named := map[string]int{}
 	for _, f := range s.rootFiles() {
 		content, _ := s.tree.ReadText(f.Path) // one that cannot be read names nothing
 		for _, found := range pointer().FindAllStringSubmatch(content, -1) {
-			named[found[1]+found[2]] = true
+			named[found[1]+found[2]]++
 		}
 	}
 	return named
@@ -110,12 +112,15 @@ func wordsOf(content string) string {
 }
 
 // setTwin tells a source of a twin, for each host that loads that one. Of two with one name, one that differs keeps a copy away.
+// So does one beside the shared skills, which may be adopted and are then no twin in the next run.
 func setTwin(source *formats.Entry, twin formats.Entry, isSame bool) {
 	if source.Home.Twins == nil {
 		source.Home.Twins = map[string]item.Twin{}
 	}
 	for _, name := range twin.Home.Readers {
-		if first, hasOne := source.Home.Twins[name]; !hasOne || first.IsSame && !isSame && !source.Home.IsRoot && !source.IsNested() {
+		first, hasOne := source.Home.Twins[name]
+		givesWay := first.IsSame && (!isSame || strings.HasSuffix(path.Dir(first.Path), host.SharedSkills))
+		if !hasOne || givesWay && !source.Home.IsRoot && !source.IsNested() {
 			source.Home.Twins[name] = item.Twin{Path: twin.Home.Original, IsSame: isSame}
 		}
 	}

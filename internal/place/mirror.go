@@ -135,8 +135,8 @@ func (m mirroring) isFree(file string) bool {
 	case isRecorded:
 		return m.Snapshot.Unit("", "", nil).Standing(whole) != plan.Edited || !plan.HoldsLines(before.Text, m.source.RawText())
 	}
-	isEqual := text.Normalize(before.Text) == text.Normalize(source.Text) && homes.OtherTool(m.Project) == ""
-	return !before.Exists || isEqual
+	isEqual := slices.Contains([]string{text.Normalize(source.Text), text.Normalize(m.bytes)}, text.Normalize(before.Text))
+	return !before.Exists || isEqual && homes.OtherTool(m.Project) == ""
 }
 
 // mirror puts one whole file in the place of all the unit's blocks there, if the source says all that those do.
