@@ -87,7 +87,7 @@ func (c *checkout) writeItem() bool {
 	config := c.decode(files[serversFile])
 	servers := member(config, "mcpServers")
 	switch {
-	case strings.Contains(fmt.Sprint(files[name], servers[name]), ours):
+	case strings.Contains(fmt.Sprint(files[name], servers[name]), ours), files[name] == "" && listsWhole(files, name):
 		return false
 	case slices.Contains(serverNames, name):
 		servers[name] = object{"command": word}
@@ -143,11 +143,18 @@ func (c *checkout) undoBesideSource() bool {
 	}).result.Written
 }
 
+// isContested holds if a merge has given a unit the place of the user's server. To petgen that is an edit, which a command for the unit may take.
+func (c *checkout) isContested(name string) bool {
+	files := c.files()
+	return c.items(files)[name] != nil && strings.Contains(files[lockFile], `"mcp `+name+`": {`)
+}
+
 func (c *checkout) addServer() bool { return c.addServerNamed(pick(c.team, serverNames)) }
 
 func (c *checkout) addServerNamed(name string) bool {
 	server := &item.Server{Name: name, Server: host.Server{Transport: host.Stdio, Command: c.word(ours)}}
 	options := install.Options{Save: c.tossCoin(), Force: c.tossCoin()}
+	options.Force = options.Force && !c.isContested(name)
 	c.note("%s, save %v, force %v", server.Name, options.Save, options.Force)
 	return c.besideSource(func() (install.Result, error) {
 		return c.petgen().Install(c.t.Context(), options, install.Unit{Server: server, Hosts: teamHosts})
@@ -159,6 +166,9 @@ func (c *checkout) removeServer() bool {
 	// By chance alone, the name is seldom that of a server of petgen's.
 	if c.tossCoin() {
 		c.addServerNamed(server.Name)
+	}
+	if c.isContested(server.Name) {
+		return false
 	}
 	c.note("%s", server.Name)
 	return c.besideSource(func() (install.Result, error) {

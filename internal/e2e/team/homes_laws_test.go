@@ -48,10 +48,13 @@ func (c *checkout) ownership(files testkit.Tree) ownership {
 			isInConfig := slices.ContainsFunc(p.Hosts, func(name string) bool { return configOf[name] == s.file })
 			return p.File == s.file && (p.Kind == "file" || isInBlock && p.Adopted) || p.Among == "servers" && p.Key == c.kinds[s.word] && isInConfig
 		})
+		isInListedBlock := slices.ContainsFunc(anyBlock.FindAllString(files[s.file], -1), func(block string) bool {
+			return strings.Contains(block, s.word) && slices.ContainsFunc(pieces, func(p listedPiece) bool { return p.File == s.file && strings.HasPrefix(block, p.Start) })
+		})
 		switch {
 		case i >= 0 && pieces[i].Adopted:
 			o.adopted[s] = true
-		case i >= 0 || isInBlock && slices.ContainsFunc(pieces, func(p listedPiece) bool { return p.File == s.file && strings.Contains(files[s.file], p.Start) }):
+		case i >= 0 || isInBlock && isInListedBlock:
 			o.copies[s] = true
 		case !isInBlock:
 			o.users[s] = true
@@ -63,9 +66,10 @@ func (c *checkout) ownership(files testkit.Tree) ownership {
 // expectSourcesKept holds that each of the user's words stays, and that a file which is still only the user's changes in its pointers alone.
 func (c *checkout) expectSourcesKept(r run) {
 	before, after := c.ownership(r.before), c.ownership(r.after)
-	// A server that petgen wrote in this checkout is a copy here, even if a pulled lock does not list it.
-	c.expectNone("the user's own is lost", before.users.without(c.find(r.after, mine)).without(c.memory.written))
-	c.memory.written = after.copies.where(func(s spot) bool { return c.kinds[s.word] != "" })
+	// What petgen wrote in this checkout is a copy here, even if a pulled lock does not list it. Such a file may go only if its word stays elsewhere.
+	mayGo := c.memory.written.where(func(s spot) bool { return c.kinds[s.word] != "" || isIn(after.users.with(after.adopted))(s) })
+	c.expectNone("the user's own is lost", before.users.without(c.find(r.after, mine)).without(mayGo))
+	c.memory.written = after.copies
 	for s := range after.adopted {
 		c.adopted[s.file] = true
 	}
@@ -85,6 +89,11 @@ func isSourceOf(o ownership, source spot) bool {
 	return len(o.copies.where(hasWord)) > 0 && len(o.users.with(o.adopted).where(hasWord)) == 1
 }
 
+// isIn returns a test for a spot whose word is among some others.
+func isIn(others spots) func(spot) bool {
+	return func(s spot) bool { return len(others.where(func(other spot) bool { return other.word == s.word })) > 0 }
+}
+
 func withoutBlocks(blocks *regexp.Regexp, content string) string {
 	return strings.TrimSpace(blocks.ReplaceAllString(content, ""))
 }
@@ -92,9 +101,6 @@ func withoutBlocks(blocks *regexp.Regexp, content string) string {
 // expectNoCopyIsASource holds that each copy has the word of a file that is none, and that only an adopted one or the last root file turns into the user's.
 func (c *checkout) expectNoCopyIsASource(r run) {
 	before, after := c.ownership(r.before), c.ownership(r.after)
-	isIn := func(others spots) func(spot) bool {
-		return func(s spot) bool { return len(others.where(func(other spot) bool { return other.word == s.word })) > 0 }
-	}
 	c.expectNone("a copy has no source", after.copies.without(after.copies.where(isIn(after.users.with(after.adopted)))))
 	handedOver := before.copies.within(after.users).where(func(s spot) bool {
 		return homesByName["root"][s.file] == "" && !strings.Contains(s.file, "-md.") && !c.adopted[s.file]

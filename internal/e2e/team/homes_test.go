@@ -112,10 +112,19 @@ func homeText(name, file, word string) string {
 	return strings.NewReplacer("NAME", name, placeholder, word).Replace(homesByName[name][file])
 }
 
+// isFree is false also for a copy that is only missing, since what a person wrote there would be an edit of it.
+func isFree(files testkit.Tree, file string) bool {
+	return files[file] == "" && !listsWhole(files, file)
+}
+
+func listsWhole(files testkit.Tree, file string) bool {
+	return strings.Contains(files[lockFile], `"file":"`+file+`","hashes"`)
+}
+
 // writeHome gives an item one more home, where no file is yet.
 func (c *checkout) writeHome(name string) bool {
 	file := pick(c.team, slices.Sorted(maps.Keys(homesByName[name])))
-	if _, exists := c.files()[file]; exists {
+	if !isFree(c.files(), file) {
 		return false
 	}
 	word := c.word(mine)
@@ -172,7 +181,7 @@ func (c *checkout) editHome() bool {
 // moveHome takes an item to another agent's place, where no file is yet. A root file takes its pointers along.
 func (c *checkout) moveHome(h home) bool {
 	files := c.files()
-	free := slices.DeleteFunc(slices.Sorted(maps.Keys(homesByName[h.name])), func(file string) bool { return files[file] != "" })
+	free := slices.DeleteFunc(slices.Sorted(maps.Keys(homesByName[h.name])), func(file string) bool { return !isFree(files, file) })
 	if len(free) == 0 {
 		return false
 	}
@@ -197,13 +206,16 @@ func (c *checkout) deleteHome(h home) bool {
 
 // loseLock takes both records from a project that is in step. A sync then changes none of the words anywhere.
 func (c *checkout) loseLock() bool {
-	c.syncHomes()
+	if c.syncHomes(); !c.passesCheck() {
+		return false
+	}
 	before := c.files()
 	for _, record := range []string{lockFile, ".petgen"} {
 		testkit.Must(c.t, os.RemoveAll(filepath.Join(c.dir, record)))
 	}
 	c.note("the lock is gone")
 	c.syncHomes()
+	c.expectCheckPasses("after the lock was lost")
 	c.expectNone("a lost lock cost", c.find(before, mine).without(c.find(c.files(), mine)))
 	return before[lockFile] != ""
 }
@@ -214,7 +226,9 @@ func (c *checkout) syncHomes() bool {
 	isMerging := c.hasConflictInLock()
 	r.result, r.err = do()
 	r.after = c.files()
-	if r.err != nil && isMerging { // one side's copy may stand beside the other side's record
+	// In a merge, one side's copy may stand beside the other side's record. With no lock, a block whose source has changed looks like an edited one.
+	hasUnlistedBlock := r.before[lockFile] == "" && slices.ContainsFunc(slices.Collect(maps.Values(r.before)), anyBlock.MatchString)
+	if r.err != nil && (isMerging || hasUnlistedBlock) {
 		c.note("refused: %v", r.err)
 		r.after.Expect(c.t, r.before, "a refused run wrote")
 		return false
