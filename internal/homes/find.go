@@ -15,10 +15,26 @@ import (
 	"petgen/plan/stamp"
 )
 
-// This file finds the homes of every agent that can be a source, whether or not "from" names it.
+// finder finds the homes of every agent that can be a source, whether or not "from" names it.
+type finder struct {
+	*scope
+	own formats.Own
+	// petgens is empty for a finder that is to see petgen's own files too.
+	petgens
+}
+
+// fileOf returns an entry as the home that some hosts own.
+func (s *finder) fileOf(e formats.Entry, owners []string) file {
+	e.Home.Original, e.Home.Owners, e.Home.Readers = s.top+e.Path, owners, slices.Clone(owners)
+	definingFile := e.Path
+	if e.Kind == item.OfSkill {
+		definingFile = path.Join(e.Path, item.SkillFile)
+	}
+	return file{Entry: e, followsSource: s.isAdopted[definingFile] || s.isAdopted[e.Path]}
+}
 
 // inPlaces returns the rules, skills, commands and subagents. A place that several hosts own is read once, in the form of the last that can be a source.
-func (s *scope) inPlaces() []file {
+func (s *finder) inPlaces() []file {
 	var places []host.Place
 	owners := map[host.Place][]string{}
 	for _, h := range s.hosts {
@@ -50,7 +66,7 @@ func (s *scope) inPlaces() []file {
 	return s.withListed(files)
 }
 
-func (s *scope) isStamped(f file) bool {
+func (s *finder) isStamped(f file) bool {
 	content, _ := s.tree.ReadText(f.Path) // a skill's folder has no stamp
 	if !strings.Contains(content, "petgen") {
 		return false
@@ -60,13 +76,13 @@ func (s *scope) isStamped(f file) bool {
 }
 
 // withListed adds the files that a host's settings list as instructions. One that has a home already just gains that host as a reader.
-func (s *scope) withListed(files []file) []file {
+func (s *finder) withListed(files []file) []file {
 	for _, h := range s.hosts {
 		for _, name := range s.listedFiles(h) {
 			switch i := slices.IndexFunc(files, func(f file) bool { return f.Path == name }); {
 			case i >= 0:
 				files[i].Home.Readers = append(files[i].Home.Readers, h.Name)
-			case !slices.Contains(s.nestedNames(), path.Base(name)) && !s.isRootFile(name):
+			case !slices.Contains(nestedNames(s.scope), path.Base(name)) && !s.isRootFile(name):
 				for _, e := range s.own.Listed(h, name) {
 					if content, _ := s.tree.ReadText(name); strings.TrimSpace(content) != "" { // what is empty held only a generator's block
 						files = append(files, s.fileOf(e, []string{h.Name}))
@@ -79,7 +95,7 @@ func (s *scope) withListed(files []file) []file {
 }
 
 // listedFiles returns those that exist, and that are not petgen's copies.
-func (s *scope) listedFiles(h *host.Host) []string {
+func (s *finder) listedFiles(h *host.Host) []string {
 	var files []string
 	for _, listed := range s.Start(h).ListedFiles() {
 		pattern := s.pathOf(path.Clean(listed))
@@ -96,7 +112,7 @@ func (s *scope) listedFiles(h *host.Host) []string {
 }
 
 // servers returns those of each host's configs. A config that several hosts share is read once, in the form of the first.
-func (s *scope) servers() []file {
+func (s *finder) servers() []file {
 	var files []file
 	isRead := map[string]bool{}
 	for _, h := range s.hosts {
@@ -136,7 +152,7 @@ func (s *scope) servers() []file {
 	return files
 }
 
-func (s *scope) hostsWithConfig(config string) []string {
+func (s *finder) hostsWithConfig(config string) []string {
 	var names []string
 	for _, h := range s.hosts {
 		if place, err := h.Servers(s.Env); err == nil && slices.Contains(place.Layout.Configs(), config) {
@@ -146,13 +162,8 @@ func (s *scope) hostsWithConfig(config string) []string {
 	return names
 }
 
-func (s *scope) claudesSettings() string {
-	files, _ := s.Start(host.Known(host.ClaudeCode)).HookFiles()
-	return files[0]
-}
-
 // settings returns Claude Code's hooks and deny rules. No other agent's are read.
-func (s *scope) settings() []file {
+func (s *finder) settings() []file {
 	if !s.has(s.claudesSettings()) {
 		return nil
 	}
@@ -164,7 +175,7 @@ func (s *scope) settings() []file {
 }
 
 // rootFiles returns the files of instructions for the whole scope that exist. Their entries have only a path.
-func (s *scope) rootFiles() []file {
+func (s *finder) rootFiles() []file {
 	var files []file
 	for _, h := range s.hosts {
 		start := s.Start(h)
@@ -191,6 +202,6 @@ func (s *scope) rootFiles() []file {
 	return files
 }
 
-func (s *scope) isRootFile(name string) bool {
+func (s *finder) isRootFile(name string) bool {
 	return slices.ContainsFunc(s.hosts, func(h *host.Host) bool { return slices.Contains(s.Start(h).RootFiles(), s.top+name) })
 }

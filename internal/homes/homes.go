@@ -6,18 +6,11 @@ package homes
 import (
 	"cmp"
 	"context"
-	"errors"
-	"path"
-	"path/filepath"
 	"slices"
 	"strings"
-	"sync"
 
 	"petgen/internal/formats"
-	"petgen/internal/item"
 	"petgen/internal/project"
-	"petgen/internal/source"
-	"petgen/internal/source/tree"
 	"petgen/plan/host"
 )
 
@@ -27,18 +20,15 @@ func Sources(ctx context.Context, p *project.Project, from string) (*formats.Pac
 	if err != nil {
 		return nil, err
 	}
-	s, err := openScope(ctx, p)
-	if err == nil {
-		err = s.hideWhatIsPetgens()
-	}
+	s, err := findUsersOwn(ctx, p)
 	if err != nil {
 		return nil, err
 	}
-	nested, nestedSkills, err := s.nestedFiles(ctx)
+	nested, nestedSkills, err := nestedFiles(ctx, s.scope)
 	if err != nil {
 		return nil, err
 	}
-	picked := picker{scope: s, order: order}
+	picked := newPicker(s, order)
 	inPlaces := slices.DeleteFunc(s.inPlaces(), s.isStamped)
 	unreadRoots := picked.unreadRoots()
 	withHome := slices.Concat(unreadRoots, picked.rulesNamedAsRoots(inPlaces))
@@ -50,7 +40,7 @@ func Sources(ctx context.Context, p *project.Project, from string) (*formats.Pac
 	picked.nested(nested)
 	own, err := s.own.Package(picked.withUntouchable(), s.inTree(s.claudesSettings()))
 	if err == nil {
-		own.Remarks, own.UnreadRoots = slices.Concat(picked.notes(), s.notCarried(nestedSkills)), unreadRoots
+		own.Remarks, own.UnreadRoots = slices.Concat(picked.notes(), notCarried(s.scope, s.hookFiles, nestedSkills)), unreadRoots
 	}
 	return own, err
 }
@@ -58,13 +48,22 @@ func Sources(ctx context.Context, p *project.Project, from string) (*formats.Pac
 // Servers returns the entries of those among the Sources. It has none if they cannot be read, which whoever needs them reports.
 func Servers(ctx context.Context, p *project.Project, from string) []formats.Entry {
 	order, _ := orderOf(from)
-	s, err := openScope(ctx, p)
-	if err != nil || s.hideWhatIsPetgens() != nil {
+	s, err := findUsersOwn(ctx, p)
+	if err != nil {
 		return nil
 	}
-	picked := picker{scope: s, order: order}
+	picked := newPicker(s, order)
 	picked.byName(s.servers())
 	return picked.entries
+}
+
+// findUsersOwn returns a finder that does not see what petgen wrote.
+func findUsersOwn(ctx context.Context, p *project.Project) (*finder, error) {
+	s, err := openScope(ctx, p)
+	if err != nil {
+		return nil, err
+	}
+	return hideWhatIsPetgens(s)
 }
 
 // file is one home.
@@ -120,54 +119,4 @@ func (o order) sorted(files []file) (sources, others []file) {
 		return cmp.Compare(rankOfA, rankOfB)
 	})
 	return sources, others
-}
-
-// scope is a project, or the user's global config, as one tree.
-type scope struct {
-	*project.Project
-	tree *tree.Tree
-	// top goes before a path of the tree to give that of a piece. It is "" in a project.
-	top   string
-	hosts []*host.Host
-	own   formats.Own
-	petgens
-	// pointedTo counts the pointers in the root files that name each file.
-	pointedTo func() map[string]int
-}
-
-func openScope(ctx context.Context, p *project.Project) (*scope, error) {
-	s := &scope{Project: p, hosts: host.Sources()}
-	folder := p.Real(".")
-	if p.Global {
-		if p.UsersClaudeFolder() == "" {
-			return nil, errors.New("cannot find the agents' global config; set HOME to an absolute path")
-		}
-		// A person's own files may be links to anywhere, such as a folder of dotfiles.
-		folder = filepath.VolumeName(p.UsersClaudeFolder()) + string(filepath.Separator)
-		s.top = filepath.ToSlash(folder)
-	}
-	s.tree = source.FolderTree(ctx, p.Machine, folder)
-	s.own, s.pointedTo = formats.NewOwn(s.tree, nil, nil), sync.OnceValue(s.findPointedTo)
-	return s, nil
-}
-
-// inTree returns the tree's name for a path as a piece has it.
-func (s *scope) inTree(name string) string { return strings.TrimPrefix(filepath.ToSlash(name), s.top) }
-
-func (s *scope) has(name string) bool { return s.tree.Has(s.inTree(name)) }
-
-// physical returns where a path of the tree leads, or the path itself if that is nowhere.
-func (s *scope) physical(name string) string {
-	physical, _, _ := s.tree.Resolve(name) // a file that leads nowhere is broken anyway
-	return cmp.Or(physical, name)
-}
-
-// fileOf returns an entry as the home that some hosts own.
-func (s *scope) fileOf(e formats.Entry, owners []string) file {
-	e.Home.Original, e.Home.Owners, e.Home.Readers = s.top+e.Path, owners, slices.Clone(owners)
-	definingFile := e.Path
-	if e.Kind == item.OfSkill {
-		definingFile = path.Join(e.Path, item.SkillFile)
-	}
-	return file{Entry: e, followsSource: s.isAdopted[definingFile] || s.isAdopted[e.Path]}
 }

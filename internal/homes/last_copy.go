@@ -49,7 +49,7 @@ func (p *picker) rootFilesBeside(withHome, unread []item.Label) []file {
 }
 
 // lastCopiesOfRoot is for a scope with no root file to read. The copies among its rules are the user's after the run, and so count in it.
-func (s *scope) lastCopiesOfRoot(withHome []item.Label) []file {
+func (s *finder) lastCopiesOfRoot(withHome []item.Label) []file {
 	var last []string
 	for name, label := range s.copiesOfRoot {
 		if !slices.Contains(withHome, label) {

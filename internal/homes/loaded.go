@@ -38,7 +38,7 @@ var rootIdentity = item.Label{Kind: item.OfInstructions, Name: "at the root"}
 
 // lister gathers the items of one scope.
 type lister struct {
-	*scope
+	*finder
 	wanted []*host.Host
 	// unitOf has the unit that wrote a file, a block or a server, by the file and the marker or the name.
 	unitOf map[[2]string]string
@@ -50,12 +50,13 @@ type lister struct {
 
 // LoadedBy returns the items of a scope that any agent has, each with those of some hosts that load it.
 func LoadedBy(ctx context.Context, p *project.Project, hosts []*host.Host) ([]Loaded, error) {
-	s, err := openScope(ctx, p)
+	opened, err := openScope(ctx, p)
 	if err != nil {
 		return nil, err
 	}
+	s := &finder{scope: opened, own: formats.NewOwn(opened.tree, nil, nil)}
 	s.hosts = append(s.hosts, slices.DeleteFunc(slices.Clone(hosts), func(h *host.Host) bool { return slices.Contains(s.hosts, h) })...)
-	nested, _, err := s.nestedFiles(ctx)
+	nested, _, err := nestedFiles(ctx, opened)
 	if err != nil {
 		return nil, err
 	}
@@ -72,7 +73,7 @@ func LoadedBy(ctx context.Context, p *project.Project, hosts []*host.Host) ([]Lo
 	if err != nil {
 		return nil, err
 	}
-	l := lister{scope: s, wanted: hosts, rootTexts: map[string][]string{}, imported: map[*host.Host]map[string]bool{}}
+	l := lister{finder: s, wanted: hosts, rootTexts: map[string][]string{}, imported: map[*host.Host]map[string]bool{}}
 	hooks := l.readRecords()
 	for _, e := range own.Entries {
 		if e.Home.IsRoot {
@@ -88,7 +89,7 @@ func LoadedBy(ctx context.Context, p *project.Project, hosts []*host.Host) ([]Lo
 }
 
 // allRootFiles also has those of one person, and the shared files that a host writes blocks into.
-func (s *scope) allRootFiles() []file {
+func (s *finder) allRootFiles() []file {
 	var files []file
 	for _, h := range s.hosts {
 		start := s.Start(h)

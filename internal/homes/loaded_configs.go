@@ -59,7 +59,7 @@ func (l *lister) addHookFiles() {
 		if h.Name == host.ClaudeCode {
 			continue
 		}
-		for _, name := range l.hooksOf(h) {
+		for _, name := range hooksOf(l.scope, h, l.hookFiles) {
 			if l.unitOf[[2]string{l.inTree(name), ""}] != "" {
 				continue
 			}

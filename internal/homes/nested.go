@@ -20,7 +20,7 @@ import (
 // This file finds the instructions of a project's subfolders.
 
 // nestedNames returns the names of the files that some host loads in a subfolder.
-func (s *scope) nestedNames() []string {
+func nestedNames(s *scope) []string {
 	var names []string
 	for _, h := range s.hosts {
 		names = append(names, s.Start(h).NestedFiles()...)
@@ -29,21 +29,21 @@ func (s *scope) nestedNames() []string {
 }
 
 // nestedFiles returns the files of instructions by their folders, and the folders of the skills that agents keep below the root.
-func (s *scope) nestedFiles(ctx context.Context) (byFolder map[string][]string, skills []string, err error) {
+func nestedFiles(ctx context.Context, s *scope) (byFolder map[string][]string, skills []string, err error) {
 	if s.Global {
 		return nil, nil, nil
 	}
-	found, err := worktree.New(s.Machine).FilesNamed(ctx, s.Real("."), append(s.nestedNames(), item.SkillFile))
+	found, err := worktree.New(s.Machine).FilesNamed(ctx, s.Real("."), append(nestedNames(s), item.SkillFile))
 	byFolder = map[string][]string{}
 	for _, name := range found {
 		folder := path.Dir(name)
 		switch owner, _, isSkill := strings.Cut(folder, "/."); {
 		case folder == ".":
 		case path.Base(name) != item.SkillFile:
-			if s.isOfProject(folder) && s.tree.Has(name) {
+			if isOfProject(s, folder) && s.tree.Has(name) {
 				byFolder[folder] = append(byFolder[folder], name)
 			}
-		case isSkill && path.Base(path.Dir(folder)) == "skills" && s.isOfProject(owner) && s.isAgentsFolder(path.Base(path.Dir(path.Dir(folder)))):
+		case isSkill && path.Base(path.Dir(folder)) == "skills" && isOfProject(s, owner) && isAgentsFolder(s, path.Base(path.Dir(path.Dir(folder)))):
 			skills = append(skills, folder)
 		}
 	}
@@ -51,23 +51,23 @@ func (s *scope) nestedFiles(ctx context.Context) (byFolder map[string][]string, 
 }
 
 // isOfProject is false for a folder in a skill, in an agent's folder, or in another project.
-func (s *scope) isOfProject(folder string) bool {
+func isOfProject(s *scope, folder string) bool {
 	for ; folder != "."; folder = path.Dir(folder) {
 		hasOwn := func(name string) bool { return s.Machine.Exists(s.Abs(path.Join(folder, name))) }
-		if s.isAgentsFolder(path.Base(folder)) || slices.ContainsFunc([]string{item.SkillFile, teamfile.Name, lockfile.Name, ".git"}, hasOwn) {
+		if isAgentsFolder(s, path.Base(folder)) || slices.ContainsFunc([]string{item.SkillFile, teamfile.Name, lockfile.Name, ".git"}, hasOwn) {
 			return false
 		}
 	}
 	return true
 }
 
-func (s *scope) isAgentsFolder(name string) bool {
+func isAgentsFolder(s *scope, name string) bool {
 	isOwn := func(h *host.Host) bool { return h.IsOwnFolder(name) }
 	return name == path.Dir(host.SharedSkills) || slices.Contains(OtherTools, name) || slices.ContainsFunc(s.hosts, isOwn)
 }
 
 // nestedFile returns a home with the hosts that load it. Those that keep a file of its name at the root own it.
-func (s *scope) nestedFile(name string) file {
+func (s *finder) nestedFile(name string) file {
 	var owners, readers []string
 	for _, h := range s.hosts {
 		if start := s.Start(h); slices.Contains(start.NestedFiles(), path.Base(name)) {

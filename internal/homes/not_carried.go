@@ -26,12 +26,13 @@ func OtherTool(p *project.Project) string {
 	return ""
 }
 
-func (s *scope) notCarried(nestedSkills []string) []string {
+// notCarried returns the notes. ownHooks names the scripts of petgen's hooks.
+func notCarried(s *scope, ownHooks, nestedSkills []string) []string {
 	var settings, hooks, notes []string
 	for _, h := range s.hosts {
 		settings = append(settings, s.Start(h).NotCarried(s.has)...)
 		if h.Name != host.ClaudeCode {
-			hooks = append(hooks, s.hooksOf(h)...)
+			hooks = append(hooks, hooksOf(s, h, ownHooks)...)
 		}
 	}
 	for _, sort := range []struct {
@@ -41,7 +42,7 @@ func (s *scope) notCarried(nestedSkills []string) []string {
 		{settings, "petgen does not carry "},
 		{hooks, "petgen carries only Claude Code's hooks, and not those in "},
 		{nestedSkills, "petgen does not carry the skills of subfolders: "},
-		{s.pluginCommands(), "only Claude Code loads its enabled plugins; the other agents get them by "},
+		{pluginCommands(s), "only Claude Code loads its enabled plugins; the other agents get them by "},
 	} {
 		if sort.names != nil {
 			notes = append(notes, sort.before+text.Some(text.Distinct(sort.names)))
@@ -54,11 +55,11 @@ func (s *scope) notCarried(nestedSkills []string) []string {
 }
 
 // hooksOf returns the files in which a host has hooks that petgen did not write.
-func (s *scope) hooksOf(h *host.Host) []string {
+func hooksOf(s *scope, h *host.Host, ownHooks []string) []string {
 	files, folder := s.Start(h).HookFiles()
 	isOthers := func(n *jsonc.Node) bool {
 		isOurs := func(file string) bool { return strings.Contains(n.Text, file) }
-		return n.Key == "command" && !isOurs(".agents/hooks/") && !slices.ContainsFunc(s.hookFiles, isOurs)
+		return n.Key == "command" && !isOurs(".agents/hooks/") && !slices.ContainsFunc(ownHooks, isOurs)
 	}
 	files = slices.DeleteFunc(files, func(name string) bool {
 		content, _ := s.tree.ReadText(s.inTree(name)) // a file that is not there has no hook
@@ -77,7 +78,7 @@ func (s *scope) hooksOf(h *host.Host) []string {
 }
 
 // pluginCommands returns the command for each plugin that Claude Code's settings enable, and that petgen has not added.
-func (s *scope) pluginCommands() []string {
+func pluginCommands(s *scope) []string {
 	content, _ := s.tree.ReadText(s.inTree(s.claudesSettings())) // reading its hooks has reported any fault
 	doc, err := jsonc.Dialect{}.Parse(content)
 	if err != nil || !doc.Root.Get("enabledPlugins").Is(jsonc.Object) {

@@ -2,7 +2,6 @@ package homes
 
 import (
 	"path"
-	"path/filepath"
 	"slices"
 
 	"petgen/generate"
@@ -14,7 +13,6 @@ import (
 	"petgen/internal/project"
 	"petgen/internal/teamfile"
 	"petgen/plan"
-	"petgen/plan/block"
 	"petgen/plan/host"
 )
 
@@ -33,10 +31,11 @@ type petgens struct {
 }
 
 // hideWhatIsPetgens takes other units' pieces out of the tree. The copies of "from" stay in it, since a link can make one a source.
-func (s *scope) hideWhatIsPetgens() error {
-	s.petgens = petgens{isCopy: map[string]bool{}, isAdopted: map[string]bool{}, ownServers: map[[2]string]bool{}, isGiven: map[[2]string]bool{}}
-	s.copiesOfRoot = map[string]item.Label{}
-	others := s.declaredBuiltins()
+// It returns a finder that passes over those copies.
+func hideWhatIsPetgens(s *scope) (*finder, error) {
+	known := petgens{isCopy: map[string]bool{}, isAdopted: map[string]bool{}, ownServers: map[[2]string]bool{}, isGiven: map[[2]string]bool{}}
+	known.copiesOfRoot = map[string]item.Label{}
+	others := declaredBuiltins(s)
 	for _, builtin := range unrecordedBuiltins(s.Project) {
 		others = append(others, builtin.pieces...)
 	}
@@ -45,9 +44,9 @@ func (s *scope) hideWhatIsPetgens() error {
 		pieces, err := s.Ledger.Written(key)
 		switch {
 		case err != nil:
-			return err
+			return nil, err
 		case s.Ledger.Unit(key).Generator == lockfile.OfOwnFiles:
-			passedOver = append(passedOver, s.noteCopies(pieces)...)
+			passedOver = append(passedOver, known.noteCopies(s, pieces)...)
 		default:
 			others = append(others, pieces...)
 		}
@@ -57,27 +56,26 @@ func (s *scope) hideWhatIsPetgens() error {
 	var hooks []plan.Piece
 	for _, piece := range others {
 		switch {
-		case s.isServer(piece):
+		case isServer(s, piece):
 			for _, config := range piece.Layout.Configs() {
-				s.isGiven[[2]string{s.realInTree(config), piece.Key}] = true
+				known.isGiven[[2]string{s.realInTree(config), piece.Key}] = true
 			}
 		case piece.Site.Among == host.AmongHooks && piece.Host == host.ClaudeCode:
 			hooks = append(hooks, piece)
 		case piece.Kind == plan.WholeFile:
 			hidden[s.realInTree(piece.Path())] = true
 			if piece.Site.Role == item.OfHook {
-				s.hookFiles = append(s.hookFiles, path.Base(piece.Path()))
+				known.hookFiles = append(known.hookFiles, path.Base(piece.Path()))
 			}
 		case piece.Kind == plan.Block:
 			s.hideBlock(s.realInTree(piece.Path()), s.Snapshot.Before(piece.Path()).Text, piece.Markers)
 		}
 	}
-	s.own = formats.NewOwn(s.tree, passedOver, hooks)
-	return nil
+	return &finder{s, formats.NewOwn(s.tree, passedOver, hooks), known}, nil
 }
 
 // isServer also holds for one that a generator spells in its host's own form.
-func (s *scope) isServer(piece plan.Piece) bool {
+func isServer(s *scope, piece plan.Piece) bool {
 	if piece.Kind != plan.Member || piece.Site.Among != "" {
 		return piece.Site.Among == host.AmongServers
 	}
@@ -86,65 +84,40 @@ func (s *scope) isServer(piece plan.Piece) bool {
 }
 
 // declaredBuiltins returns the servers that a built-in generator's pattern shows to be its own, where the lock has lost that generator.
-func (s *scope) declaredBuiltins() []plan.Piece {
+func declaredBuiltins(s *scope) []plan.Piece {
 	var pieces []plan.Piece
 	for _, line := range s.Team.In(teamfile.Generators) {
 		if g, err := generate.Builtin(line.Use); err == nil && g.Identity() == nil && len(s.Ledger.KeysOf(g.Name)) == 0 {
 			view := s.Snapshot.Unit(g.Name, "", nil)
 			pieces = append(pieces, slices.DeleteFunc(kind.Pieces(s.Place(g.Outline("", s.hosts), s.hosts, nil)), func(piece plan.Piece) bool {
-				return !s.isServer(piece) || view.Standing(piece) < plan.Edited
+				return !isServer(s, piece) || view.Standing(piece) < plan.Edited
 			})...)
 		}
 	}
 	return pieces
 }
 
-// pathOf returns the tree's name for a plan's path, with its links.
-func (s *scope) pathOf(name string) string {
-	if s.Global {
-		return s.inTree(s.Abs(name))
-	}
-	return name
-}
-
-func (s *scope) realInTree(name string) string {
-	inside, _ := filepath.Rel(filepath.FromSlash(s.tree.Folder), s.Real(name)) // one on another drive is no part of the tree
-	return filepath.ToSlash(inside)
-}
-
 // noteCopies returns the files and the skills' folders that are no homes.
-func (s *scope) noteCopies(pieces []plan.Piece) (passedOver []string) {
+func (known petgens) noteCopies(s *scope, pieces []plan.Piece) (passedOver []string) {
 	for _, piece := range pieces {
 		switch name := s.pathOf(piece.Path()); {
 		case piece.Site.Among == host.AmongServers:
 			for _, config := range piece.Layout.Configs() {
-				s.ownServers[[2]string{s.pathOf(config), piece.Key}] = piece.WasAdopted()
+				known.ownServers[[2]string{s.pathOf(config), piece.Key}] = piece.WasAdopted()
 			}
 		case piece.Kind != plan.WholeFile:
 		case piece.WasAdopted():
-			s.isAdopted[name] = true
+			known.isAdopted[name] = true
 		case path.Base(name) == item.SkillFile:
 			passedOver = append(passedOver, path.Dir(name))
 		default:
-			s.isCopy[name], passedOver = true, append(passedOver, name)
+			known.isCopy[name], passedOver = true, append(passedOver, name)
 			if label := item.ParseLabel(piece.Name); formats.NamesRoot(label) {
-				s.copiesOfRoot[name] = label
+				known.copiesOfRoot[name] = label
 			}
 		}
 	}
 	return passedOver
-}
-
-// hideBlock takes a block out of the tree's file at a physical path, which has some content on disk.
-func (s *scope) hideBlock(name, content string, markers block.Markers) {
-	if edited, isEdited := s.tree.Edited[name]; isEdited {
-		content = edited
-	}
-	found, _ := markers.Find(content) // the run reports a marker without its pair
-	for _, each := range slices.Backward(found) {
-		content = block.Remove(content, each)
-		s.tree.Edited[name] = content
-	}
 }
 
 // builtin is an instance of a built-in generator, with those of its pieces that are there.

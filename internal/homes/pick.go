@@ -4,6 +4,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync"
 
 	"petgen/internal/formats"
 	"petgen/internal/frontmatter"
@@ -14,13 +15,21 @@ import (
 
 // picker gathers the sources, and what there is to say of the other homes.
 type picker struct {
-	*scope
-	order   order
-	entries []formats.Entry
+	*finder
+	order order
+	// pointedTo counts the pointers in the root files that name each file.
+	pointedTo func() map[string]int
+	entries   []formats.Entry
 	// untouchable is as in item.Home.
 	untouchable []string
 	// unread has the homes of names that no source has, and moreThanImports the files that import their source and say more.
 	unread, moreThanImports []string
+}
+
+func newPicker(found *finder, by order) *picker {
+	p := &picker{finder: found, order: by}
+	p.pointedTo = sync.OnceValue(p.findPointedTo)
+	return p
 }
 
 // byName picks among the homes that go by a name.
@@ -89,10 +98,10 @@ func (p *picker) isCopiedFrom(first, later formats.Entry) bool {
 
 var pointer = text.LazyRegexp("read and follow `([^`]+)`|<!-- petgen:.* -->\\s+@\\./(\\S+)")
 
-func (s *scope) findPointedTo() map[string]int {
+func (p *picker) findPointedTo() map[string]int {
 	named := map[string]int{}
-	for _, f := range s.rootFiles() {
-		content, _ := s.tree.ReadText(f.Path) // one that cannot be read names nothing
+	for _, f := range p.rootFiles() {
+		content, _ := p.tree.ReadText(f.Path) // one that cannot be read names nothing
 		for _, found := range pointer().FindAllStringSubmatch(content, -1) {
 			named[found[1]+found[2]]++
 		}
