@@ -62,8 +62,7 @@ func NamesRoot(label item.Label) bool {
 // withoutMarkersOfRoot returns a file as it will be once petgen has handed such copies over to the user.
 func withoutMarkersOfRoot(content string) string {
 	for _, name := range copyOfRoot().FindAllStringSubmatch(content, -1) {
-		var markers block.Markers
-		markers.Start, markers.End = host.MarkersOf(name[1])
+		markers := host.MarkersOf(name[1])
 		if found, _ := markers.Find(content); len(found) > 0 { // the run reports a marker without its pair
 			content = block.Unwrap(content, found[0])
 		}

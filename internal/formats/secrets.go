@@ -43,7 +43,7 @@ func (p *Package) unlessSecret(e Entry, read item.Item) item.Item {
 func hasSecretHook(doc frontmatter.Document) bool {
 	for _, event := range doc.Value("hooks").Children {
 		for handler := range event.Descend() {
-			if hook, _ := hookOf(event.Key, handler); len(hook.Secrets()) > 0 { // what is no handler gives an empty hook
+			if hook, _ := hookOf(event.Key, handler); len(hook.Secrets()) > 0 { // a node that is no hook gives an empty one, with no secret
 				return true
 			}
 		}

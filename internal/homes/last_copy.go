@@ -5,7 +5,6 @@ import (
 
 	"petgen/internal/formats"
 	"petgen/internal/item"
-	"petgen/plan/block"
 	"petgen/plan/host"
 )
 
@@ -35,14 +34,12 @@ func (p *picker) rulesNamedAsRoots(inPlaces []file) []item.Label {
 	return labels
 }
 
-// rootFilesBeside returns the root files without the copies of unread ones, and without the blocks of all that has a home.
+// rootFilesBeside returns the root files without the copies of unread ones. It hides their blocks of the items in withHome, whose originals still exist.
 func (p *picker) rootFilesBeside(withHome, unread []item.Label) []file {
-	for _, label := range withHome {
-		var markers block.Markers
-		markers.Start, markers.End = host.MarkersOf(label.Name)
-		for _, f := range p.rootFiles() {
-			content, _ := p.tree.ReadText(f.Path) // reading it as a source names the fault
-			p.hideBlock(p.physical(f.Path), content, markers)
+	for _, f := range p.rootFiles() {
+		content, _ := p.tree.ReadText(f.Path) // reading it as a source names the fault
+		for _, label := range withHome {
+			p.hideBlock(p.physical(f.Path), content, host.MarkersOf(label.Name))
 		}
 	}
 	return slices.DeleteFunc(p.rootFiles(), func(f file) bool { return slices.Contains(unread, p.copiesOfRoot[f.Path]) })

@@ -121,7 +121,7 @@ func wordsOf(content string) string {
 }
 
 // setTwin tells a source of a twin, for each host that loads that one. Of two with one name, one that differs keeps a copy away.
-// So does one beside the shared skills, which may be adopted and are then no twin in the next run.
+// An equal twin in the host's own folder counts before one in .agents/skills, since this run may adopt that one, and the next would then choose otherwise.
 func setTwin(source *formats.Entry, twin formats.Entry, isSame bool) {
 	if source.Home.Twins == nil {
 		source.Home.Twins = map[string]item.Twin{}

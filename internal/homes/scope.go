@@ -63,7 +63,7 @@ func (s *scope) realInTree(name string) string {
 	return filepath.ToSlash(inside)
 }
 
-// hideBlock takes a block out of the tree's file at a physical path, which has some content on disk.
+// hideBlock makes the tree show a file without one marked block. name is the file's path with no link in it, and content its text on disk.
 func (s *scope) hideBlock(name, content string, markers block.Markers) {
 	if edited, isEdited := s.tree.Edited[name]; isEdited {
 		content = edited

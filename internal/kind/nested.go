@@ -16,10 +16,7 @@ type nestedItem struct{ item.Nested }
 const nestedName = "nested"
 
 // NestedMarker returns the line that starts petgen's block in a subfolder's file of instructions.
-func NestedMarker() string {
-	start, _ := host.MarkersOf(nestedName)
-	return start
-}
+func NestedMarker() string { return host.MarkersOf(nestedName).Start }
 
 func (n nestedItem) place(p *placing) {
 	form := p.forms.Rules.Nested
@@ -55,6 +52,6 @@ func (n nestedItem) addBlock(p *placing, form host.Nested) {
 			p.limit("another agent would load a copy beside its source, so this one is only told to read a subfolder's instructions")
 		}
 	}
-	start, end := host.MarkersOf(nestedName)
-	p.add(plan.Site{Kind: plan.Block, Role: item.OfInstructions, File: path.Join(path.Dir(n.File), file), Start: start, End: end}, blockOf(body))
+	markers := host.MarkersOf(nestedName)
+	p.add(plan.Site{Kind: plan.Block, Role: item.OfInstructions, File: path.Join(path.Dir(n.File), file), Start: markers.Start, End: markers.End}, blockOf(body))
 }

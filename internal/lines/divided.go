@@ -20,7 +20,7 @@ func isDivided(in Input, line Line) bool {
 	})
 }
 
-// withoutSkills returns the edits that take some skills out of each of those lines. A line with none left goes.
+// withoutSkills returns the edits that take some skills out of each line of petgen.jsonc that declares a part of the package. A line with none left goes.
 func withoutSkills(in Input, line Line, words []string) []teamfile.Edit {
 	var edits []teamfile.Edit
 	for _, declared := range in.Team.In(teamfile.Generators) {

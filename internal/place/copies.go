@@ -198,16 +198,16 @@ func (c copier) besideOtherTool(placed *kind.Placed, tool string) error {
 
 // retirePointers takes those out of a root file that is to have none. No record tells of the ones that came along when it was moved.
 func retirePointers(s scene, u Unit, all []kind.Placed) {
-	start, end := host.MarkersOf(item.ParseLabel(kind.Pointers).Name)
+	markers := host.MarkersOf(item.ParseLabel(kind.Pointers).Name)
 	for _, e := range u.Selection.Chosen {
-		if !e.Home.IsRoot || s.Global || !strings.Contains(s.Snapshot.Before(e.Path).Text, start) {
+		if !e.Home.IsRoot || s.Global || !strings.Contains(s.Snapshot.Before(e.Path).Text, markers.Start) {
 			continue
 		}
 		isThere := func(p plan.Piece) bool { return p.Name == kind.Pointers && s.Real(p.Path()) == s.Real(e.Path) }
 		recorded, _ := s.Ledger.Written(u.Key()) // reconciling reports a lock that names a wrong place
 		i := slices.IndexFunc(all, func(placed kind.Placed) bool { return placed.Label == e.Label && placed.LeftOut == nil })
 		if i >= 0 && !slices.ContainsFunc(slices.Concat(kind.Pieces(all), recorded), isThere) {
-			stale, _ := s.RecordedPiece(all[i].Host, plan.Site{Kind: plan.Block, Role: item.OfInstructions, File: e.Path, Start: start, End: end}) // a project's path is allowed
+			stale, _ := s.RecordedPiece(all[i].Host, plan.Site{Kind: plan.Block, Role: item.OfInstructions, File: e.Path, Start: markers.Start, End: markers.End}) // a project's path is allowed
 			stale.Name, stale.Retired = kind.Pointers, true
 			all[i].Pieces = append(all[i].Pieces, stale)
 		}

@@ -57,8 +57,7 @@ func mirrorRoot(s scene, u Unit, all []kind.Placed) (spared map[string]bool) {
 
 // nextText returns a file with the pointers that the run gives it, and those.
 func (m mirroring) nextText(file string) (content, pointers string) {
-	var markers block.Markers
-	markers.Start, markers.End = host.MarkersOf(item.ParseLabel(kind.Pointers).Name)
+	markers := host.MarkersOf(item.ParseLabel(kind.Pointers).Name)
 	before := m.Snapshot.Before(file)
 	for _, p := range kind.Pieces(m.all) {
 		if p.Markers == markers && p.Want != nil && m.Snapshot.Before(p.Path()).Real == before.Real {

@@ -68,13 +68,16 @@ func (p *Project) withoutTrackedServers(ctx context.Context, memory lockfile.Che
 	configs := sync.OnceValues(func() (map[string]plan.Document, error) { return p.stagedSourceConfigs(ctx) })
 	kept := maps.Clone(memory)
 	for key, unit := range memory {
+		if unit.Unlisted || !slices.ContainsFunc(unit.Pieces, func(piece lockfile.Piece) bool { return piece.Among == host.AmongServers }) {
+			continue
+		}
 		isInLock := map[ledger.Identity]bool{}
 		for _, e := range ledger.OwnEntries(lockfile.OwnUnit{Unit: p.Records.Lock[key]}) {
 			isInLock[e.Identity()] = true
 		}
 		var copies []ledger.Entry
 		for _, e := range ledger.OwnEntries(unit) {
-			if e.Site.Among == host.AmongServers && !isInLock[e.Identity()] && !unit.Unlisted {
+			if e.Site.Among == host.AmongServers && !isInLock[e.Identity()] {
 				staged, err := configs()
 				if err != nil {
 					return nil, err

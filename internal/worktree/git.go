@@ -195,7 +195,7 @@ func cannotAnswer(workTree string, cause error) error {
 	return fmt.Errorf("cannot ask git what it ignores in %s, and so cannot keep private files out of it: %w", workTree, cause)
 }
 
-// Staged returns the text that git's index has of those of some files that it tracks. One whose merge has a conflict is "".
+// Staged returns each tracked file's text in git's index, by its path. The text is "" while the file has a merge conflict.
 func (g *Git) Staged(ctx context.Context, files []string) (map[string]string, error) {
 	tracked, err := g.Tracked(ctx, files)
 	texts := map[string]string{}

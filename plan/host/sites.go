@@ -40,8 +40,8 @@ func (h *Host) Instructions(e Env, name string) (sites []plan.Site, head string,
 	case file == "":
 		return nil, "", h.Lacks(e, "instructions")
 	case !strings.Contains(file, namePart):
-		start, end := MarkersOf(name)
-		return []plan.Site{{Kind: plan.Block, File: file, Start: start, End: end}}, "", nil
+		markers := MarkersOf(name)
+		return []plan.Site{{Kind: plan.Block, File: file, Start: markers.Start, End: markers.End}}, "", nil
 	}
 	sites = []plan.Site{{Kind: plan.WholeFile, File: strings.ReplaceAll(file, namePart, name)}}
 	if h.Name == OpenCode { // it reads only the files that its config lists
@@ -50,9 +50,9 @@ func (h *Host) Instructions(e Env, name string) (sites []plan.Site, head string,
 	return sites, h.data.Rules.Head, nil
 }
 
-// MarkersOf returns those of one of petgen's own blocks.
-func MarkersOf(name string) (start, end string) {
-	return plan.OwnMarker + name + " -->", "<!-- /petgen:" + name + " -->"
+// MarkersOf returns the lines that start and end petgen's block of some name.
+func MarkersOf(name string) block.Markers {
+	return block.Markers{Start: plan.OwnMarker + name + " -->", End: "<!-- /petgen:" + name + " -->"}
 }
 
 // Skills returns the folder that holds skills.

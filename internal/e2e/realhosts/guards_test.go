@@ -125,7 +125,7 @@ func TestATeamsGuardsDenyAPatchAndAServersToolOnCopilot(t *testing.T) {
 // OpenCode runs the adapter in its own process, which is not Node.js.
 func TestAScriptEndsWithOpenCode(t *testing.T) {
 	t.Parallel()
-	// That runtime writes to a pipe a moment later, so the watchdog may hear of a script only after the script has its input.
+	// The script waits before the kill, since OpenCode may give it its input before telling the adapter's watchdog of it.
 	const killsItsParent = `read -r _; sleep 2; sleep 600 & echo $! > "$HOME/child"; kill -KILL $PPID; wait`
 	eachDriver(t, []driver{openCode1, openCode2}, func(t *testing.T, s *sandbox) {
 		s.petgen("add", "--host", s.host, s.writeBelow("the plugin", map[string]string{

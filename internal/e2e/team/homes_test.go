@@ -112,7 +112,7 @@ func homeText(name, file, word string) string {
 	return strings.NewReplacer("NAME", name, placeholder, word).Replace(homesByName[name][file])
 }
 
-// isFree is false also for a copy that is only missing, since what a person wrote there would be an edit of it.
+// isFree reports whether a path has no file and no entry in the lock. What a person wrote in place of a missing copy would be an edit of that copy.
 func isFree(files testkit.Tree, file string) bool {
 	return files[file] == "" && !listsWhole(files, file)
 }
