@@ -164,6 +164,14 @@ var commandProbes = []probe{
 	{feature: "shell-line-arguments", didItsJob: told("Word<one>Word<two>")},
 }
 
+// rootedServer adds a line to its log at each start, with what it found. An agent may start a server again and end it at any moment,
+// so the line is one write, and no start empties the log.
+const rootedServer = `read -r motto < "$CLAUDE_PLUGIN_ROOT/motto"
+[ -d "$CLAUDE_PLUGIN_DATA" ] && data=Has-its-data
+echo "$motto $data" >> 'LOGS/server'
+exec npx
+`
+
 // pluginOf returns the files of a plugin with some probes, and with a server that needs the plugin's root. They log into a folder.
 func pluginOf(probes []probe, logs string) map[string]string {
 	files := map[string]string{".claude-plugin/plugin.json": `{"name": "probe"}`}
@@ -188,8 +196,8 @@ func pluginOf(probes []probe, logs string) map[string]string {
 	if events != nil {
 		files["hooks/hooks.json"] = `{"hooks": {` + strings.Join(events, ", ") + `}}`
 		files[".mcp.json"] = `{"mcpServers": {"rooted": {"command": "sh", "args": ["${CLAUDE_PLUGIN_ROOT}/server.sh"]}}}`
-		files["server.sh"] = `[ -d "$CLAUDE_PLUGIN_DATA" ] && cat "$CLAUDE_PLUGIN_ROOT/motto" > '` + logs + "/server'\nexec npx\n"
-		files["motto"] = "Read-from-the-root"
+		files["server.sh"] = strings.ReplaceAll(rootedServer, "LOGS", logs)
+		files["motto"] = "Read-from-the-root\n"
 	}
 	return files
 }

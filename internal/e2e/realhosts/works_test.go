@@ -126,8 +126,9 @@ func TestWhatIsSaidToWorkDoesAsInClaudeCode(t *testing.T) {
 		sc.improvise = func(r request) toolCall { return s.shell(lineToRun.FindStringSubmatch(r.text + "RUN<false>")[1]) }
 		result := seen{s.runWithHooks(sc), s}
 		result.judge(probes, coverage)
-		if result.log("server") != "Read-from-the-root" {
-			t.Error("the server did not get its plugin's folders")
+		starts := slices.Collect(strings.Lines(result.log("server")))
+		if !slices.Equal(slices.Compact(slices.Clone(starts)), []string{"Read-from-the-root Has-its-data\n"}) {
+			t.Errorf("the server did not get its plugin's folders at each start: %q", starts)
 		}
 	})
 }
