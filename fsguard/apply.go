@@ -54,15 +54,10 @@ func overtaken(err error) error {
 	return err
 }
 
-// Check reports what would make Apply refuse, and writes nothing.
+// Check reports what would make Do refuse, and writes nothing.
 func (g *Guard) Check(changes []Change) error {
 	_, err := g.describe(changes)
 	return err
-}
-
-// Apply is Do for a run whose backup may be pruned.
-func (g *Guard) Apply(ctx context.Context, command string, changes []Change) (Receipt, error) {
-	return g.Do(ctx, Work{Command: command, Changes: changes})
 }
 
 // Do makes the changes in order: all of them or, with an error that says so, none. The guard must be locked.

@@ -40,7 +40,7 @@ func applyOn(t *testing.T, disk afero.Fs, root string, change Change) error {
 	testkit.Must(t, err)
 	defer g.Close()
 	testkit.Must(t, g.Lock(t.Context()))
-	_, err = g.Apply(t.Context(), "test", []Change{change})
+	_, err = g.Do(t.Context(), Work{Command: "test", Changes: []Change{change}})
 	return err
 }
 

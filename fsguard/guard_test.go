@@ -43,7 +43,7 @@ func locked(t *testing.T, root string, hook func(op, name string) error, do func
 func apply(t *testing.T, root string, hook func(op, name string) error, changes ...Change) error {
 	t.Helper()
 	return locked(t, root, hook, func(g *Guard) error {
-		_, err := g.Apply(t.Context(), "test", changes)
+		_, err := g.Do(t.Context(), Work{Command: "test", Changes: changes})
 		return err
 	})
 }

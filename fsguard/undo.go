@@ -125,7 +125,7 @@ func (g *Guard) readCopy(name, hash string, limit int) (State, error) {
 	return state, nil
 }
 
-// ApplyUndo carries out the plan as Apply would, and forgets the run. If files have drifted, their present state is kept as a backup.
+// ApplyUndo carries out the plan as Do would, and forgets the run. If files have drifted, their present state is kept as a backup.
 func (g *Guard) ApplyUndo(ctx context.Context, u *Undo) (Receipt, error) {
 	t, err := g.begin(u.Changes)
 	if err != nil {

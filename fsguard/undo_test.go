@@ -101,7 +101,7 @@ func TestARunOfThousandsOfFilesCanBeUndone(t *testing.T) {
 	g, err := Open(disk, "/p", Options{})
 	testkit.Must(t, err)
 	defer g.Close()
-	_, err = g.Apply(t.Context(), "test", changes)
+	_, err = g.Do(t.Context(), Work{Command: "test", Changes: changes})
 	testkit.Must(t, err)
 	record, err := disk.Stat("/p/" + backupsDir + "/0001/" + recordName)
 	testkit.Must(t, err)

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"petgen/internal/text"
 	"petgen/plan/block"
 	"petgen/plan/jsonc"
 )
@@ -83,8 +84,7 @@ func (p Piece) tellingMember() (key string, hashes []string) {
 			hashes = append(hashes, m.Hashes[pointer])
 		}
 		if isPlain && !slices.Contains(hashes, "") && !slices.Contains(hashes, hashValue(jsonc.NewObject())) {
-			slices.Sort(hashes)
-			return pointer[1:], slices.Compact(hashes)
+			return pointer[1:], text.Union(hashes)
 		}
 	}
 	return "", nil

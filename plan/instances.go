@@ -2,7 +2,6 @@ package plan
 
 import (
 	"path"
-	"slices"
 	"strings"
 
 	"petgen/internal/text"
@@ -19,8 +18,7 @@ func (u *Unit) Candidates(identity string, list func(dir string) []string) []str
 			names = append(names, u.namedInFiles(p, list)...)
 		}
 	}
-	slices.Sort(names)
-	return slices.Compact(names)
+	return text.Union(names)
 }
 
 func (u *Unit) namedInConfigs(p Piece, identity string) []string {

@@ -10,11 +10,7 @@ import (
 )
 
 // Notes returns what a user would not expect unless told: of the configs as they are now, and of what Remove left behind.
-func (u *Unit) Notes() []string {
-	notes := slices.Concat(u.duplicateKeys(), u.notes)
-	slices.Sort(notes)
-	return slices.Compact(notes)
-}
+func (u *Unit) Notes() []string { return text.Union(u.duplicateKeys(), u.notes) }
 
 // duplicateKeys names those on the way to our pieces.
 func (u *Unit) duplicateKeys() []string {
@@ -46,11 +42,11 @@ func (u *Unit) configsOf(p Piece) []config {
 
 func (c config) position(n *jsonc.Node) string { return text.Position(c.path, c.doc.Line(n)) }
 
-// maxTwins keeps a config with many equal servers from drawing a note for each pair.
-const maxTwins = 3
+// maxEqualServers keeps a config with many equal servers from drawing a note for each pair.
+const maxEqualServers = 3
 
-// Twins names the values under other keys that run the same program as one of the unit's pieces.
-func (u *Unit) Twins() []string {
+// EqualServers names the values under other keys that run the same program as one of the unit's pieces.
+func (u *Unit) EqualServers() []string {
 	var notes []string
 	for _, p := range u.pieces {
 		if p.Kind != Member || p.Want == nil || p.Retired {
@@ -61,10 +57,10 @@ func (u *Unit) Twins() []string {
 				others := container.Children
 				if p.Form != nil {
 					others = c.membersLike(container, p)
-					others = others[:min(len(others), maxTwins)]
+					others = others[:min(len(others), maxEqualServers)]
 				}
 				for _, other := range others {
-					if other.Key != p.Key && u.isTwin(p, other) {
+					if other.Key != p.Key && u.runsTheSame(p, other) {
 						notes = append(notes, fmt.Sprintf("%s: %q runs the same server as %q, so %s starts it twice; delete one of them",
 							c.position(other), other.Key, p.Key, p.Layout.Title()))
 					}
@@ -75,8 +71,8 @@ func (u *Unit) Twins() []string {
 	return notes
 }
 
-// isTwin passes over a value that may be another instance of the same generator.
-func (u *Unit) isTwin(p Piece, other *jsonc.Node) bool {
+// runsTheSame passes over a value that may be another instance of the same generator.
+func (u *Unit) runsTheSame(p Piece, other *jsonc.Node) bool {
 	if p.Form != nil {
 		return p.form().Decode(other).Equal(p.Want.Value)
 	}
@@ -163,6 +159,5 @@ func unapplied(name string, have, want, varied *jsonc.Node) []string {
 		key := member.Key
 		members = append(members, unapplied(name+"."+key, have.Get(key), want.Get(key), varied.Get(key))...)
 	}
-	slices.Sort(members)
-	return slices.Compact(members)
+	return text.Union(members)
 }

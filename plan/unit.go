@@ -135,6 +135,9 @@ func (u *Unit) Standing(p Piece) Standing {
 	return standing
 }
 
+// Standing is Unit.Standing for a piece by itself. No stamp counts as ours, since a stamp names a unit's generator.
+func (s *Snapshot) Standing(p Piece) Standing { return s.Unit("", "", nil).Standing(p) }
+
 // Stands reports whether a piece is on disk as ours.
 func (u *Unit) Stands(p Piece) bool { return u.Standing(p) >= Equal }
 

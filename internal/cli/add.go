@@ -2,7 +2,6 @@ package cli
 
 import (
 	"errors"
-	"slices"
 	"strings"
 
 	"github.com/urfave/cli/v2"
@@ -11,6 +10,7 @@ import (
 	"petgen/generate/install"
 	"petgen/internal/lines"
 	"petgen/internal/source"
+	"petgen/internal/text"
 )
 
 func addCommand() *command {
@@ -101,6 +101,5 @@ func hostsOfUnits(units []install.Outcome) string {
 			names = append(names, c.Host)
 		}
 	}
-	slices.Sort(names)
-	return strings.Join(slices.Compact(names), ", ")
+	return strings.Join(text.Union(names), ", ")
 }

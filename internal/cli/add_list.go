@@ -44,7 +44,7 @@ func (v offersView) print(t terminal) {
 	for _, offer := range v {
 		var labels []item.Label
 		for _, each := range offer.Items {
-			labels = append(labels, item.Label{Kind: each.Kind, Name: each.Name})
+			labels = append(labels, each.Label)
 		}
 		row := []string{offer.Name, counted(labels), shortened(offer.Description)}
 		switch {

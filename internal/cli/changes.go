@@ -61,7 +61,7 @@ func (t terminal) listChanges(result report.Result, opts install.Options) {
 			row[2] = "" // there are too many to name
 		}
 		if namesHosts && !strings.Contains(name, ".agents/package") { // otherwise the next line names the one host
-			row[3] = hostsOfChanges(group)
+			row[3] = strings.Join(hostsOfChanges(group), ", ")
 		}
 		rows = append(rows, row)
 	}
@@ -102,16 +102,13 @@ func kindFolder(root, file string) string {
 	return ""
 }
 
-func hostsOfChanges(changes []plan.Change) string {
+// hostsOfChanges returns those that some changes are for, each once.
+func hostsOfChanges(changes []plan.Change) []string {
 	var names []string
 	for _, c := range changes {
-		for _, name := range c.Hosts {
-			if !slices.Contains(names, name) {
-				names = append(names, name)
-			}
-		}
+		names = append(names, c.Hosts...)
 	}
-	return strings.Join(names, ", ")
+	return text.Distinct(names)
 }
 
 // byFolder groups the files of one folder to which the same was done. One for which folderOf returns "" stands alone.
@@ -161,16 +158,8 @@ func verb(c plan.Change) string {
 
 // hostsIn names the hosts that some changes are for.
 func hostsIn(changes []plan.Change) string {
-	var names []string
-	for _, c := range changes {
-		names = append(names, c.Hosts...)
-	}
-	slices.Sort(names)
-	names = slices.DeleteFunc(slices.Compact(names), func(name string) bool { return name == "" })
-	if len(names) == 1 {
-		if h, err := host.Named(names[0]); err == nil {
-			return h.Title
-		}
+	if names := hostsOfChanges(changes); len(names) == 1 {
+		return host.Known(names[0]).Title
 	}
 	return "your agents"
 }

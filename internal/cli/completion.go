@@ -10,6 +10,7 @@ import (
 
 	"petgen/generate"
 	"petgen/internal/lines"
+	"petgen/internal/text"
 	"petgen/plan/host"
 	"petgen/speech"
 )
@@ -88,8 +89,7 @@ func completionsOf(commands []*command, generators []*generate.Generator) comple
 		for _, sub := range command.subcommands {
 			common = append(common, words(sub.allFlags())...)
 		}
-		slices.Sort(common)
-		common = slices.Compact(common)
+		common = text.Union(common)
 		if command.subject == nil || command.subject.isSource {
 			all.Contexts = append(all.Contexts, completionContext{command.name, "*", common})
 			continue

@@ -39,7 +39,7 @@ func itemsOf(units ...install.Outcome) string {
 	for _, unit := range units {
 		for _, c := range unit.Coverage {
 			if c.LeftOut == nil {
-				labels = append(labels, item.Label{Kind: c.Kind, Name: c.Name})
+				labels = append(labels, c.Label)
 			}
 		}
 	}

@@ -101,8 +101,7 @@ func pieceText(p plan.Piece) string {
 }
 
 func printValue(p plan.Piece, value *jsonc.Node) string {
-	h, _ := host.Named(p.Host) // a piece's host exists
-	return h.Dialect().Print(value)
+	return host.Known(p.Host).Dialect().Print(value)
 }
 
 func pieceOf(p plan.Piece) pieceJSON {

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"petgen/internal/machine"
+	"petgen/internal/text"
 	"petgen/plan"
 	"petgen/plan/host"
 )
@@ -164,9 +165,8 @@ func hostsWith(units []Installed) []*host.Host {
 	if names == nil {
 		names = []string{host.OpenCode}
 	}
-	slices.Sort(names)
 	var hosts []*host.Host
-	for _, name := range slices.Compact(names) {
+	for _, name := range text.Union(names) {
 		hosts = append(hosts, host.Known(name))
 	}
 	return hosts

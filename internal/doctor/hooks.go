@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"petgen/internal/kind"
+	"petgen/internal/text"
 	"petgen/plan"
 	"petgen/plan/host"
 )
@@ -73,8 +74,7 @@ func (x hostExam) programsOf(u Installed, pieces []plan.Piece) (programs []strin
 	if isAdapted && x.start.Forms().Hooks.Plugin == "" {
 		programs = append(programs, "node")
 	}
-	slices.Sort(programs)
-	return slices.Compact(programs), isAdapted
+	return text.Union(programs), isAdapted
 }
 
 // startsByEnv reports whether the words of a first line are like #!/usr/bin/env python3.

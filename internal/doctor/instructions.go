@@ -27,7 +27,7 @@ func (x hostExam) checkInstructions(u Installed, pieces []plan.Piece) []Check {
 	if x.start.Forms().Rules.GlobalWins {
 		return checks
 	}
-	return append(checks, x.checkTwin(u, pieces[0].Name)...)
+	return append(checks, x.checkOtherScope(u, pieces[0].Name)...)
 }
 
 // checkCopies looks for other hosts' copies of a rule that this one reads too. It is for a unit whose source is not at hand to tell.

@@ -70,7 +70,7 @@ func (x layersExam) Run(ctx context.Context) Report {
 		}
 		checks, inEffect := checkEntries(v)
 		servers = serverExam{v, inEffect}
-		report.add(slices.Concat(checks, checkPermissions(v), servers.checkTwins())...)
+		report.add(slices.Concat(checks, checkPermissions(v), servers.checkEqualServers())...)
 	}
 	report.add(servers.checkServers(ctx)...) // by the last version alone, since a probe starts them
 	return report.of(host.OpenCode)

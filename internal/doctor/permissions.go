@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"petgen/internal/text"
 	"petgen/plan/opencode"
 )
 
@@ -96,5 +97,5 @@ func listTools(tools []string) string {
 	if slices.Contains(tools, "*") {
 		return "all tools"
 	}
-	return strings.Join(slices.Compact(slices.Sorted(slices.Values(tools))), ", ")
+	return strings.Join(text.Union(tools), ", ")
 }

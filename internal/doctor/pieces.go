@@ -138,7 +138,7 @@ func (x hostExam) checkEntry(ctx context.Context, u Installed, at Check, probe b
 	switch role {
 	case item.OfHook:
 		checked = "it is there, with no approval to give; it was not run"
-		doubts = slices.Concat(doubts, x.checkHook(u, pieces), x.checkTwin(u, at.Name))
+		doubts = slices.Concat(doubts, x.checkHook(u, pieces), x.checkOtherScope(u, at.Name))
 	case item.OfInstructions:
 		checked = "it is there, and is neither hidden, cut off nor loaded twice"
 		if !isKnown {
@@ -209,12 +209,12 @@ func (u Installed) shortfalls(hostName, entry string) (checks []Check, isKnown b
 	return checks, isKnown
 }
 
-// checkTwin warns of an entry that the host gets from the same unit in the other scope too.
-func (x hostExam) checkTwin(u Installed, entry string) []Check {
-	isTwin := func(f plan.Finding) bool {
+// checkOtherScope warns of an entry that the host gets from the same unit in the other scope too.
+func (x hostExam) checkOtherScope(u Installed, entry string) []Check {
+	isThere := func(f plan.Finding) bool {
 		return f.Name == entry && f.Host == x.start.Name && f.Status != plan.NotInstalled
 	}
-	if !slices.ContainsFunc(u.inOtherScope, isTwin) {
+	if !slices.ContainsFunc(u.inOtherScope, isThere) {
 		return nil
 	}
 	return []Check{{Verdict: Warn, Message: "loaded twice: it is installed both globally and in this project", Fix: "remove one of the two"}}

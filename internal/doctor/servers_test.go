@@ -97,7 +97,7 @@ func TestOurServerUnderAnotherKey(t *testing.T) {
 	}
 }
 
-func TestAnotherInstanceIsNoTwin(t *testing.T) {
+func TestAnotherInstanceIsNoEqualServer(t *testing.T) {
 	const server = `{"type": "local", "command": ["sh", "s"]}`
 	f := newFixture(t, serverGenerator(t, `{"type": "local"}`), testkit.Tree{
 		"p/opencode.json": `{"mcp": {"my-a": ` + server + `, "my-b": ` + server + `, "theirs": ` + server + `}}`,

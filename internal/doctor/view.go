@@ -9,6 +9,7 @@ import (
 
 	"petgen/fsguard"
 	"petgen/internal/mcpclient"
+	"petgen/internal/text"
 	"petgen/plan"
 	"petgen/plan/jsonc"
 	"petgen/plan/opencode"
@@ -161,13 +162,11 @@ func (v *view) serverNames() []string {
 	for _, source := range v.sources {
 		for _, slot := range opencode.MCP.Shapes(source.Doc.Root) {
 			for _, n := range slot.Servers(source.Doc.Root) {
-				if !slices.Contains(names, n.Key) {
-					names = append(names, n.Key)
-				}
+				names = append(names, n.Key)
 			}
 		}
 	}
-	return names
+	return text.Distinct(names)
 }
 
 func (v *view) client(settings *jsonc.Node) mcpclient.Server {

@@ -166,8 +166,7 @@ func (c Cache) missing(nodes []*node) []string {
 			ids = append(ids, n.id)
 		}
 	}
-	slices.Sort(ids)
-	return slices.DeleteFunc(slices.Compact(ids), c.hasBlob)
+	return slices.DeleteFunc(text.Union(ids), c.hasBlob)
 }
 
 func (e *entry) bring(ctx context.Context, r *repository, ids []string) error {

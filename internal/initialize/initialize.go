@@ -178,7 +178,7 @@ func withSource(ctx context.Context, in lines.Input, team *teamfile.File, from s
 	result.Notes = append(result.Notes, report.LeftOut(u.Coverage)...)
 	result.Limits = report.Limits(u.Coverage)
 	result.NewLimits = result.Limits
-	result.Notes = slices.Concat(result.Notes, u.Twins, u.Selection.Notes())
+	result.Notes = slices.Concat(result.Notes, u.TwinNotes, u.Selection.Notes())
 	if len(u.Selection.Entries) == 0 {
 		result.Notes = append(result.Notes, "there are no such files here yet; `petgen sync` carries them once there are")
 	}

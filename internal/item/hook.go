@@ -14,9 +14,8 @@ const BeforeShell = "before-shell"
 
 // claudesEvents gives Claude Code's name for each neutral event. The names are in that host's table of events.
 var claudesEvents = sync.OnceValue(func() map[string]string {
-	claude, _ := host.Named("claude-code") // embedded, so it cannot fail
 	names := map[string]string{}
-	for neutral, event := range claude.Forms().Events {
+	for neutral, event := range host.Known(host.ClaudeCode).Forms().Events {
 		if event.Name != "" && neutral != BeforeShell {
 			names[neutral] = event.Name
 		}

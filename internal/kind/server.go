@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"petgen/internal/item"
+	"petgen/internal/text"
 	"petgen/plan"
 	"petgen/plan/host"
 	"petgen/plan/jsonc"
@@ -97,6 +98,5 @@ func secretPointers(server *jsonc.Node) []string {
 	for _, known := range item.SecretsIn(server) {
 		pointers = append(pointers, plan.PointersTo(server, known.Text)...)
 	}
-	slices.Sort(pointers)
-	return slices.Compact(pointers)
+	return text.Union(pointers)
 }

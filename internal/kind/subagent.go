@@ -15,14 +15,14 @@ import (
 	"petgen/plan/toml"
 )
 
-// claudesAgents is the folder in which a host that also reads it wants a twin under the same relative name.
+// claudesAgents holds Claude Code's subagents. A host that also reads it needs its own copy under the same relative name.
 const claudesAgents = ".claude/agents/"
 
 type subagentItem struct{ item.Subagent }
 
 func (s subagentItem) placeOn(h *host.Host, p *placing) string {
 	form := h.Forms().Subagents
-	if inside, isOriginal := strings.CutPrefix(p.Original, claudesAgents); isOriginal && form.Twins {
+	if inside, isOriginal := strings.CutPrefix(p.Original, claudesAgents); isOriginal && form.HidesByPath {
 		return withName(form.Project, strings.TrimSuffix(inside, ".md"))
 	}
 	return withName(form.In(p.Env.Global), s.Name)

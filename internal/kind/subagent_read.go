@@ -15,7 +15,7 @@ import (
 
 func (r *reading) subagent() {
 	form := r.forms.Subagents
-	if name := strings.TrimSpace(r.doc.Text("name")); name != "" && !form.Twins && (form.Named || form.Body != "") {
+	if name := strings.TrimSpace(r.doc.Text("name")); name != "" && !form.HidesByPath && (form.Named || form.Body != "") {
 		r.Name = item.NameFor(name)
 	}
 	if r.doc.IsTrue("disable") {

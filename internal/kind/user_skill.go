@@ -52,12 +52,13 @@ func (s skillItem) placeForUser(p *placing, mended string, doc frontmatter.Docum
 // hasOwnSwitch reports whether the source keeps the skill from the model in the host's own way. hasField is about its front matter.
 func (s skillItem) hasOwnSwitch(p *placing, hasField bool) bool {
 	form := p.forms.Commands
-	for name, settings := range form.Beside {
-		return slices.ContainsFunc(s.Files, func(f item.File) bool {
-			return f.Path == name && frontmatter.ParseFields(f.Content).Includes(frontmatter.ParseFields(settings))
-		})
+	if len(form.Beside) == 0 {
+		return hasField && form.Skill.In(p.Env.Global) != ""
 	}
-	return hasField && form.Skill.In(p.Env.Global) != ""
+	return slices.ContainsFunc(s.Files, func(f item.File) bool {
+		settings, isBeside := form.Beside[f.Path]
+		return isBeside && frontmatter.ParseFields(f.Content).Includes(frontmatter.ParseFields(settings))
+	})
 }
 
 func (s skillItem) placeInUserFolder(p *placing, mended string, doc frontmatter.Document) {

@@ -16,7 +16,7 @@ import (
 
 // Ledger is the team's lock and the checkout's memory, read as one.
 type Ledger struct {
-	Scene
+	Scope
 	// Team and Own are the two records, the second without what is no longer on disk.
 	Team     lockfile.Lock
 	Own      lockfile.Checkout
@@ -72,8 +72,8 @@ func entriesOf(unit lockfile.Unit, with func(e *Entry, memory *plan.Memory)) []E
 }
 
 // Open reads two records as one. What only the checkout remembers counts as long as it is on disk as it was written.
-func Open(team lockfile.Lock, own lockfile.Checkout, scene Scene) *Ledger {
-	l := &Ledger{Scene: scene, Team: team, Own: lockfile.Checkout{}, Accounts: map[string]Account{}}
+func Open(team lockfile.Lock, own lockfile.Checkout, scope Scope) *Ledger {
+	l := &Ledger{Scope: scope, Team: team, Own: lockfile.Checkout{}, Accounts: map[string]Account{}}
 	for key, unit := range team {
 		entries := entriesOf(unit, func(e *Entry, memory *plan.Memory) { e.Team = memory })
 		unit.Pieces = nil
@@ -225,12 +225,9 @@ func (l *Ledger) Pieces(key string) ([]plan.Piece, error) {
 func HostsOf(entries []Entry) []string {
 	var hosts []string
 	for _, e := range entries {
-		if !slices.Contains(hosts, e.Host) {
-			hosts = append(hosts, e.Host)
-		}
+		hosts = append(hosts, e.Host)
 	}
-	slices.Sort(hosts)
-	return hosts
+	return text.Union(hosts)
 }
 
 // PiecesOf returns the entries as one of the records has them. It lacks those for which memory returns nil.
@@ -244,8 +241,8 @@ func PiecesOf(entries []Entry, memory func(Entry) *plan.Memory) []lockfile.Piece
 	return pieces
 }
 
-// Scene is the scope that a run works in.
-type Scene struct {
+// Scope is what a ledger needs of the scope that a run works in.
+type Scope struct {
 	Snapshot *plan.Snapshot
 	// Piece returns the piece at a site, without content. The error says why the site is not allowed.
 	Piece func(host string, site plan.Site) (plan.Piece, error)

@@ -163,7 +163,7 @@ func (m merger) standingOf(piece lockfile.Piece) (standing plan.Standing) {
 		return standing // the sync reports a place that is not allowed
 	}
 	onDisk.Memory, onDisk.Guarded = &piece.Memory, true
-	return m.project.Snapshot.Unit("", "", nil).Standing(onDisk)
+	return m.project.Snapshot.Standing(onDisk)
 }
 
 // piecesOf has one piece for each host.

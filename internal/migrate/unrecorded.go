@@ -44,6 +44,5 @@ func Instances(p *project.Project, g *generate.Generator) ([]string, error) {
 			names = append(names, instance)
 		}
 	}
-	slices.Sort(names)
-	return slices.Compact(names), err
+	return text.Union(names), err
 }

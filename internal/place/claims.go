@@ -128,7 +128,7 @@ func (c *claims) rival(key string, pieces []plan.Piece) (piece *plan.Piece, unit
 				return &pieces[i], other.unit
 			}
 		}
-		if !isThere && c.recorded[address] == nil && c.project.Snapshot.Unit("", "", nil).Standing(p) == plan.Foreign {
+		if !isThere && c.recorded[address] == nil && c.project.Snapshot.Standing(p) == plan.Foreign {
 			return &pieces[i], ""
 		}
 	}

@@ -20,7 +20,7 @@ import (
 // One item's trouble never stops the team's own files. This file lets a copy give way to what is there.
 
 // leaveCopies leaves out each item whose place on a host holds its source, or a copy that petgen never wrote and that differs.
-func leaveCopies(s scene, u Unit, all []kind.Placed) {
+func leaveCopies(s placer, u Unit, all []kind.Placed) {
 	commands := map[string]string{}
 	var mainFiles []formats.Entry
 	for _, e := range u.Selection.Entries {
@@ -29,7 +29,7 @@ func leaveCopies(s scene, u Unit, all []kind.Placed) {
 			mainFiles = append(mainFiles, e)
 		}
 	}
-	c := copier{scene: s, unit: u, mainFiles: mainFiles, realPaths: map[string]string{}, usersTexts: map[string]string{}, recorded: recordedFiles(s, u)}
+	c := copier{placer: s, unit: u, mainFiles: mainFiles, realPaths: map[string]string{}, usersTexts: map[string]string{}, recorded: recordedFiles(s, u)}
 	otherTool := homes.OtherTool(s.Project)
 	for i, placed := range all {
 		if len(placed.Pieces) == 0 || placed.LeftOut != nil {
@@ -56,7 +56,7 @@ func leaveCopies(s scene, u Unit, all []kind.Placed) {
 
 // copier remembers what it learns of a file, since a thousand rules may go into one.
 type copier struct {
-	scene
+	placer
 	unit      Unit
 	mainFiles []formats.Entry
 	// realPaths has where each path leads, and usersTexts what each file has beside petgen's blocks.
@@ -116,7 +116,7 @@ func (c copier) fitBlock(placed *kind.Placed, p *plan.Piece, file plan.File) err
 	wasWrittenWhole := isRecordedWhole && !whole.WasAdopted()
 	switch own := c.usersTexts[p.Path()]; {
 	case own == "" || strings.Contains(file.Text, p.Markers.Start):
-	case wasWrittenWhole && c.Snapshot.Unit("", "", nil).Standing(whole) != plan.Edited:
+	case wasWrittenWhole && c.Snapshot.Standing(whole) != plan.Edited:
 	case isMain && wasWrittenWhole && whole.Remembers(c.withoutOthersBlocks(p.Path())):
 		p.Wraps, p.Replaces = true, formats.WithoutOwnBlocks(c.withoutOthersBlocks(p.Path()))
 	case isMain && wasWrittenWhole && plan.HoldsLines(own, p.Want.Text): // only what stands around those lines is the user's
@@ -162,7 +162,7 @@ type filesOfRecords struct {
 	othersBlocks map[string][]block.Markers
 }
 
-func recordedFiles(s scene, u Unit) filesOfRecords {
+func recordedFiles(s placer, u Unit) filesOfRecords {
 	files := filesOfRecords{map[string]bool{}, map[string]plan.Piece{}, map[string][]block.Markers{}}
 	for _, key := range s.Ledger.Keys() {
 		pieces, _ := s.Ledger.Written(key) // reconciling reports a lock that names a wrong place
@@ -187,7 +187,7 @@ func (c copier) hasOthersFile(pieces []plan.Piece) bool {
 // besideOtherTool leaves a file to the tool that writes it. An item that is in it already needs nothing.
 func (c copier) besideOtherTool(placed *kind.Placed, tool string) error {
 	isThere := func(p plan.Piece) bool {
-		return c.Snapshot.Unit("", "", nil).Standing(p) >= plan.Equal || p.Kind == plan.Block && plan.HoldsLines(c.Snapshot.Before(p.Path()).Text, p.Want.Text)
+		return c.Snapshot.Standing(p) >= plan.Equal || p.Kind == plan.Block && plan.HoldsLines(c.Snapshot.Before(p.Path()).Text, p.Want.Text)
 	}
 	if slices.ContainsFunc(placed.Pieces, func(p plan.Piece) bool { return !isThere(p) }) {
 		return fmt.Errorf("its file is there already, and may be made from %s", tool)
@@ -197,7 +197,7 @@ func (c copier) besideOtherTool(placed *kind.Placed, tool string) error {
 }
 
 // retirePointers takes those out of a root file that is to have none. No record tells of the ones that came along when it was moved.
-func retirePointers(s scene, u Unit, all []kind.Placed) {
+func retirePointers(s placer, u Unit, all []kind.Placed) {
 	markers := host.MarkersOf(item.ParseLabel(kind.Pointers).Name)
 	for _, e := range u.Selection.Chosen {
 		if !e.Home.IsRoot || s.Global || !strings.Contains(s.Snapshot.Before(e.Path).Text, markers.Start) {

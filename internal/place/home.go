@@ -14,7 +14,7 @@ import (
 // A local package's skill may lie in the very folder where a host keeps it. This file keeps it from being taken for a stranger there.
 
 // topFileAtHome returns the piece for a skill's top file if that file is the skill's source, or else nil.
-func topFileAtHome(s scene, placed kind.Placed) *plan.Piece {
+func topFileAtHome(s placer, placed kind.Placed) *plan.Piece {
 	carried, _ := placed.Item.(item.Carried)
 	skill, isSkill := carried.Item.(item.Skill)
 	if !isSkill || skill.Folder == "" {
@@ -30,10 +30,10 @@ func topFileAtHome(s scene, placed kind.Placed) *plan.Piece {
 	return &placed.Pieces[i]
 }
 
-func isAtHome(s scene, placed kind.Placed) bool { return topFileAtHome(s, placed) != nil }
+func isAtHome(s placer, placed kind.Placed) bool { return topFileAtHome(s, placed) != nil }
 
 // itemsAtHome returns those that any host reads from their source. Under another name, that host would have them twice.
-func itemsAtHome(s scene, all []kind.Placed) map[item.Label]bool {
+func itemsAtHome(s placer, all []kind.Placed) map[item.Label]bool {
 	atHome := map[item.Label]bool{}
 	for _, placed := range all {
 		atHome[placed.Label] = atHome[placed.Label] || isAtHome(s, placed)
@@ -42,7 +42,7 @@ func itemsAtHome(s scene, all []kind.Placed) map[item.Label]bool {
 }
 
 // limitUnmended tells of a host that reads a skill's source, where a copy would differ from that.
-func limitUnmended(s scene, all []kind.Placed) {
+func limitUnmended(s placer, all []kind.Placed) {
 	for i, placed := range all {
 		if top := topFileAtHome(s, placed); top != nil && text.Normalize(s.Snapshot.Before(top.Path()).Text) != text.Normalize(top.Want.Text) {
 			all[i].Limits = append(all[i].Limits, "the agent reads the source itself, which lacks what petgen mends or translates in a copy")

@@ -20,7 +20,7 @@ import (
 
 // mirroring is the work for one source.
 type mirroring struct {
-	scene
+	placer
 	unit     Unit
 	all      []kind.Placed
 	recorded filesOfRecords
@@ -31,8 +31,8 @@ type mirroring struct {
 }
 
 // mirrorRoot returns the addresses of former mirrors that someone has added text to. They stay, and get markers.
-func mirrorRoot(s scene, u Unit, all []kind.Placed) (spared map[string]bool) {
-	m := mirroring{scene: s, unit: u, all: all, recorded: recordedFiles(s, u), isMirror: map[string]bool{}}
+func mirrorRoot(s placer, u Unit, all []kind.Placed) (spared map[string]bool) {
+	m := mirroring{placer: s, unit: u, all: all, recorded: recordedFiles(s, u), isMirror: map[string]bool{}}
 	roots := slices.DeleteFunc(slices.Clone(u.Selection.Chosen), func(e formats.Entry) bool { return !e.Home.IsRoot || e.Broken != nil || e.OffBy != "" })
 	if len(roots) == 1 && !s.Global && !roots[0].IsPrivate {
 		m.source = roots[0]
@@ -132,7 +132,7 @@ func (m mirroring) isFree(file string) bool {
 	case formats.WithoutOwnBlocks(source.Text) != strings.TrimSpace(m.source.RawText()) || strings.Count(m.bytes, plan.OwnMarker) > min(1, len(m.pointers)):
 		return false // the source has another unit's block, or a part that is an item of its own
 	case isRecorded:
-		return m.Snapshot.Unit("", "", nil).Standing(whole) != plan.Edited || !plan.HoldsLines(before.Text, m.source.RawText())
+		return m.Snapshot.Standing(whole) != plan.Edited || !plan.HoldsLines(before.Text, m.source.RawText())
 	}
 	isEqual := slices.Contains([]string{text.Normalize(source.Text), text.Normalize(m.bytes)}, text.Normalize(before.Text))
 	return !before.Exists || isEqual && homes.OtherTool(m.Project) == ""

@@ -16,7 +16,7 @@ var namedKinds = []string{item.OfSkill, item.OfCommand, item.OfSubagent, item.Of
 // settleNames installs each item of a package whose name is taken by something different as PACKAGE-NAME.
 // An item whose new name is taken too is left out, and so is one that lies in a host's folder and so must keep its name.
 // all has the package's entries under their names so far.
-func settleNames(s scene, u Unit, all []kind.Placed) (Unit, []kind.Placed, error) {
+func settleNames(s placer, u Unit, all []kind.Placed) (Unit, []kind.Placed, error) {
 	selection := *u.Selection
 	selection.Renamed = maps.Clone(selection.Renamed)
 	hasRival := false
@@ -54,7 +54,7 @@ func settleNames(s scene, u Unit, all []kind.Placed) (Unit, []kind.Placed, error
 }
 
 // rivalOf says what holds the place of an item's name, or returns nil.
-func rivalOf(s scene, u Unit, placed kind.Placed) error {
+func rivalOf(s placer, u Unit, placed kind.Placed) error {
 	if !slices.Contains(namedKinds, placed.Kind) || isAtHome(s, placed) {
 		return nil
 	}

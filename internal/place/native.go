@@ -13,7 +13,7 @@ import (
 
 // withoutNativeHost takes Claude Code from a package's hosts if the shared settings of the same scope enable the plugin there.
 // It returns the coverage that the native install gives.
-func withoutNativeHost(s scene, u Unit) (Unit, []Coverage) {
+func withoutNativeHost(s placer, u Unit) (Unit, []Coverage) {
 	isClaude := func(h lines.Host) bool { return h.Name == host.ClaudeCode }
 	if u.Sort != lines.Package || u.Selection.Name == "" || !slices.ContainsFunc(u.Hosts, isClaude) {
 		return u, nil

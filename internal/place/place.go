@@ -35,15 +35,15 @@ type Unit struct {
 	Spared map[string]bool
 	// IgnoredFiles, in a check, has the paths of the absent pieces that git ignores.
 	IgnoredFiles map[string]bool
-	// Twins has notes on the files that share a name with a source, and differ.
-	Twins []string
+	// TwinNotes has notes on the files that share a name with a source, and differ.
+	TwinNotes []string
 	// Deleted has the paths of the absent copies that git still tracks.
 	Deleted []string
 }
 
 // Units places each unit. What stops just one goes into its Err. The error is of two that want different things in one place.
 func Units(ctx context.Context, p *project.Project, wanted lines.Wanted, resolved []resolve.Unit) ([]Unit, error) {
-	s := scene{Project: p, wanted: wanted, claims: newClaims(p, resolved)}
+	s := placer{Project: p, wanted: wanted, claims: newClaims(p, resolved)}
 	s.sourceServers = sync.OnceValue(func() map[string]string { return sourceServers(ctx, p) })
 	units := make([]Unit, len(resolved))
 	// Those with many items can give way, so they come last, when it is known what the others want.
@@ -64,15 +64,15 @@ func Units(ctx context.Context, p *project.Project, wanted lines.Wanted, resolve
 	return units, nil
 }
 
-// scene is what all the units of a run are placed in.
-type scene struct {
+// placer has what all the units of a run share as they are placed.
+type placer struct {
 	*project.Project
 	wanted        lines.Wanted
 	claims        *claims
 	sourceServers func() map[string]string
 }
 
-func (s scene) place(ctx context.Context, u Unit) Unit {
+func (s placer) place(ctx context.Context, u Unit) Unit {
 	if u.Goal == lines.Remove && u.Sort == lines.Generator {
 		u = s.withStayingHosts(u)
 	}
@@ -103,13 +103,13 @@ func (s scene) place(ctx context.Context, u Unit) Unit {
 }
 
 // onHosts places a unit's entries, and then applies each rule that can keep one from a host.
-func (s scene) onHosts(ctx context.Context, u Unit, hosts []lines.Host) (_ Unit, err error) {
+func (s placer) onHosts(ctx context.Context, u Unit, hosts []lines.Host) (_ Unit, err error) {
 	all := s.Place(u.Entries, lines.Plain(hosts), lines.Plain(u.Beside()))
 	switch u.Sort {
 	case lines.Package, lines.Skills:
 		u, all, err = settleNames(s, u, all)
 	case lines.OwnFiles:
-		u.Twins = twinNotes(u, all)
+		u.TwinNotes = twinNotes(u, all)
 		leaveCopies(s, u, all)
 	}
 	if err == nil {
@@ -131,7 +131,7 @@ func (s scene) onHosts(ctx context.Context, u Unit, hosts []lines.Host) (_ Unit,
 }
 
 // withStayingHosts turns the removal of some hosts into an install for the others, if those are served by the files that go.
-func (s scene) withStayingHosts(u Unit) Unit {
+func (s placer) withStayingHosts(u Unit) Unit {
 	staying := u.Beside()
 	isOutline := func(e item.Entry) bool { return e.State == item.Outline }
 	u.Staying = kind.Pieces(s.Place(u.Entries, lines.Plain(staying), lines.Plain(u.Hosts)))

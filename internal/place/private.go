@@ -40,7 +40,7 @@ func keepPrivate(ctx context.Context, p *project.Project, key string, all []kind
 			file := p.RealFileOf(piece)
 			isTracked = isTracked || tracked[file]
 			switch {
-			case tracked[file] && p.Snapshot.Unit("", "", nil).Standing(piece) >= plan.Foreign:
+			case tracked[file] && p.Snapshot.Standing(piece) >= plan.Foreign:
 				leaveOut(&all[i], conflictf("git ignores its source, but tracks a copy in %s, which stays as it is; take it out of git if it is private", p.FileOf(piece)))
 			case exposed[file] && all[i].LeftOut == nil:
 				leaveOut(&all[i], conflictf("git ignores its source, and would take a copy; have git ignore %s too", placeToIgnore(placed, p.FileOf(piece))))

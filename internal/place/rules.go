@@ -15,10 +15,10 @@ import (
 )
 
 // rules are those that can keep an item of any unit from a host, or limit it there.
-var rules = []func(s scene, u Unit, all []kind.Placed){leaveOutMergedServers, leaveOutUnshown, dropUnfitDenials, spareSourceServers, limitByDoubledBlocks}
+var rules = []func(s placer, u Unit, all []kind.Placed){leaveOutMergedServers, leaveOutUnshown, dropUnfitDenials, spareSourceServers, limitByDoubledBlocks}
 
 // leaveOutMergedServers finds the servers that a host would merge with a global namesake, and then not start.
-func leaveOutMergedServers(s scene, u Unit, all []kind.Placed) {
+func leaveOutMergedServers(s placer, u Unit, all []kind.Placed) {
 	for i, placed := range all {
 		for _, p := range placed.Pieces {
 			if u.Goal != lines.Install || p.Site.Among != host.AmongServers || p.Want == nil {
@@ -34,7 +34,7 @@ func leaveOutMergedServers(s scene, u Unit, all []kind.Placed) {
 }
 
 // leaveOutUnshown keeps a command that asks nothing at an unchanged pin from being the first to take something that runs.
-func leaveOutUnshown(s scene, u Unit, all []kind.Placed) {
+func leaveOutUnshown(s placer, u Unit, all []kind.Placed) {
 	isSamePin := u.Next.Pin() != "" && u.Next.Pin() == u.Record.Pin() && u.Next.Commit == u.Record.Commit
 	if !isSamePin || s.wanted.TakesNew {
 		return
@@ -59,7 +59,7 @@ func Unshown(p *project.Project, key string) func(kind.Placed) bool {
 }
 
 // dropUnfitDenials is for a config that has one word where petgen would add a skill's rule, as in "permission": "allow".
-func dropUnfitDenials(s scene, _ Unit, all []kind.Placed) {
+func dropUnfitDenials(s placer, _ Unit, all []kind.Placed) {
 	isUnfit := func(p plan.Piece) bool { return p.InConfig() && s.Snapshot.Unit("", "", []plan.Piece{p}).Err() != nil }
 	for i, placed := range all {
 		if placed.Kind == item.OfSkill && slices.ContainsFunc(placed.Pieces, isUnfit) {
@@ -70,7 +70,7 @@ func dropUnfitDenials(s scene, _ Unit, all []kind.Placed) {
 }
 
 // spareSourceServers keeps any unit from changing, adopting or removing a server that is a source.
-func spareSourceServers(s scene, u Unit, all []kind.Placed) {
+func spareSourceServers(s placer, u Unit, all []kind.Placed) {
 	for i, placed := range all {
 		if placed.Kind != item.OfServer || len(placed.Pieces) == 0 || u.Sort == lines.OwnFiles {
 			continue
@@ -94,7 +94,7 @@ func sourceServers(ctx context.Context, p *project.Project) map[string]string {
 }
 
 // limitByDoubledBlocks tells of a block that one host has in a file of its own, while it also reads the same entry's rule for another.
-func limitByDoubledBlocks(s scene, _ Unit, all []kind.Placed) {
+func limitByDoubledBlocks(s placer, _ Unit, all []kind.Placed) {
 	for i, own := range all {
 		if own.Kind != string(plan.Block) || s.Global {
 			continue

@@ -59,7 +59,7 @@ func Open(ctx context.Context, s Scope, access Access, work func(*Project, *fsgu
 func Blank(s Scope) *Project {
 	p := &Project{Scope: s, Snapshot: plan.NewSnapshot(func(string) plan.File { return plan.File{} }), starts: map[*host.Host]host.Start{}}
 	p.files = &files{followed: map[string]string{}}
-	p.Ledger = ledger.Open(nil, nil, ledger.Scene{Snapshot: p.Snapshot})
+	p.Ledger = ledger.Open(nil, nil, ledger.Scope{Snapshot: p.Snapshot})
 	p.claudesOrigin = sync.OnceValue(func() Origin { return originOf(s) })
 	return p
 }

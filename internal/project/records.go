@@ -54,7 +54,7 @@ func (p *Project) Recall(ctx context.Context, records Records) error {
 		return err
 	}
 	folders := map[string]string{"": ""}
-	p.Ledger = ledger.Open(records.Lock, remembered, ledger.Scene{
+	p.Ledger = ledger.Open(records.Lock, remembered, ledger.Scope{
 		Snapshot: p.Snapshot, Piece: p.RecordedPiece, Root: p.Machine.Real(p.Root()), LockPath: p.LockPath(),
 		SourceFolder: func(unit lockfile.OwnUnit) string {
 			folder := p.SourceOf(unit).Folder

@@ -92,9 +92,8 @@ func unlistedEntries(l *ledger.Ledger, key string) []ledger.Entry {
 // recallCommon gives a piece that several units need the memory of whichever wrote what is there now.
 func (j *joining) recallCommon(p plan.Piece, address string) plan.Piece {
 	best := p
-	view := j.Snapshot.Unit("", "", nil)
 	for _, e := range j.recordsAt(p.Site.File, address) {
-		if recalled := e.RecalledIn(p, true); best.Recorded() == nil || view.Standing(recalled) > view.Standing(best) {
+		if recalled := e.RecalledIn(p, true); best.Recorded() == nil || j.Snapshot.Standing(recalled) > j.Snapshot.Standing(best) {
 			best = recalled
 		}
 	}

@@ -114,7 +114,7 @@ func TestReconcile(t *testing.T) {
 			if c.own != nil {
 				own["u"] = lockfile.OwnUnit{Unit: record("u", c.source, c.own)}
 			}
-			records := ledger.Open(team, own, ledger.Scene{Snapshot: snapshot, Piece: pieceAt, Root: root, SourceFolder: func(unit lockfile.OwnUnit) string {
+			records := ledger.Open(team, own, ledger.Scope{Snapshot: snapshot, Piece: pieceAt, Root: root, SourceFolder: func(unit lockfile.OwnUnit) string {
 				return filepath.Join(root, unit.Source)
 			}})
 			spec := c.spec
@@ -181,7 +181,7 @@ func TestAnAdoptedPieceStaysAdopted(t *testing.T) {
 		return plan.File{Exists: true, Text: "1", Real: filepath.Join(root, name)}
 	})
 	noFolder := func(lockfile.OwnUnit) string { return "" }
-	records := ledger.Open(lockfile.Lock{"u": unit}, lockfile.Checkout{}, ledger.Scene{Snapshot: snapshot, Piece: pieceAt, Root: root, SourceFolder: noFolder})
+	records := ledger.Open(lockfile.Lock{"u": unit}, lockfile.Checkout{}, ledger.Scope{Snapshot: snapshot, Piece: pieceAt, Root: root, SourceFolder: noFolder})
 	spec := syncs
 	spec.Unit.Generator, spec.Unit.Hosts, spec.Pieces = "u", unit.Hosts, wanting(files{"a": "1"})
 	joined, err := carryOut(records, snapshot, spec)

@@ -17,7 +17,7 @@ import (
 // A source is never a piece. This file keeps a run from changing, adopting or taking what some unit is made from.
 
 type sources struct {
-	scene ledger.Scene
+	scope ledger.Scope
 	// areas has the files and folders that are sources, each with a unit that is made from it.
 	areas areas
 	// outputs has the files that petgen is known to have written, though they may lie in such a folder.
@@ -45,7 +45,7 @@ func isWithin(path, folder string) bool {
 // findSources takes the inputs of the run's units, and the whole source of any other, since an earlier petgen recorded
 // such files as pieces. A folder that holds the project itself tells nothing.
 func (j *joining) findSources(specs []unitSpec) sources {
-	s := sources{j.Scene, areas{}, map[string]bool{}, map[string]bool{}}
+	s := sources{j.Scope, areas{}, map[string]bool{}, map[string]bool{}}
 	add := func(path, unit string) {
 		if path != "" && !isWithin(j.Root, path) {
 			s.areas[path] = unit
@@ -85,20 +85,20 @@ func (j *joining) findSources(specs []unitSpec) sources {
 	return s
 }
 
-func (s sources) fileOf(p plan.Piece) plan.File { return s.scene.Snapshot.Before(p.Path()) }
+func (s sources) fileOf(p plan.Piece) plan.File { return s.scope.Snapshot.Before(p.Path()) }
 
 // mayHaveBecomeSource holds for a file that this checkout's memory cannot vouch for. A skill's copy can take over as its source,
 // and a link can be put in the place of any copy.
 func (s sources) mayHaveBecomeSource(p plan.Piece) bool {
 	place := filepath.FromSlash(p.Path())
 	if !filepath.IsAbs(place) {
-		place = filepath.Join(s.scene.Root, place)
+		place = filepath.Join(s.scope.Root, place)
 	}
 	return p.Site.Role == "skill" || s.fileOf(p).Real != place
 }
 
 func (s sources) isIn(p plan.Piece, folder string) bool {
-	return folder != "" && !isWithin(s.scene.Root, folder) && isWithin(s.fileOf(p).Real, folder)
+	return folder != "" && !isWithin(s.scope.Root, folder) && isWithin(s.fileOf(p).Real, folder)
 }
 
 // split takes the sources out of a unit's pieces, and returns those of them that are wanted.
@@ -127,7 +127,7 @@ func (s sources) split(spec unitSpec, pieces []plan.Piece) (rest, wanted []plan.
 
 // isSource fails for a piece that could be installed only by changing a source. own has the inputs of the piece's unit.
 func (s sources) isSource(spec unitSpec, own areas, p plan.Piece) (bool, error) {
-	if p.Site.Lists != "" && spec.isOfOwnFiles() && !spec.wants(p) && own[s.scene.Snapshot.Before(p.Site.Lists).Real] != "" {
+	if p.Site.Lists != "" && spec.isOfOwnFiles() && !spec.wants(p) && own[s.scope.Snapshot.Before(p.Site.Lists).Real] != "" {
 		return true, nil // only this listing makes its file a source
 	}
 	if p.InConfig() {
@@ -142,7 +142,7 @@ func (s sources) isSource(spec unitSpec, own areas, p plan.Piece) (bool, error) 
 	file := s.fileOf(p)
 	installs := spec.Goal == lines.Install && spec.wants(p)
 	input, isOwn := own.around(file.Real)
-	holdsProject := isOwn && isWithin(s.scene.Root, input)
+	holdsProject := isOwn && isWithin(s.scope.Root, input)
 	switch {
 	case isOwn && installs && (holdsProject || !file.Exists):
 		return false, &text.Error{File: p.Path(), Cause: fmt.Sprintf("this is inside the folder that %s is copied from, so it would copy itself; "+

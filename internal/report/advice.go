@@ -21,7 +21,7 @@ import (
 
 // advisers each return what the user would not expect of a unit that went through.
 var advisers = []func(p *project.Project, u reconcile.Unit, o Outcome) []string{
-	twins, idleFlags, escapedFlags, cautions, earlierAdvice, sharedServers, sparedServers, ignoredParts, originDoubles,
+	equalServers, idleFlags, escapedFlags, cautions, earlierAdvice, sharedServers, sparedServers, ignoredParts, originDoubles,
 }
 
 // earlierAdvice passes on what the steps before the plan had to say.
@@ -32,11 +32,11 @@ func earlierAdvice(_ *project.Project, u reconcile.Unit, o Outcome) []string {
 	return u.Advice
 }
 
-func twins(_ *project.Project, u reconcile.Unit, _ Outcome) []string {
+func equalServers(_ *project.Project, u reconcile.Unit, _ Outcome) []string {
 	if u.Goal != lines.Install || u.HasMany() {
 		return nil
 	}
-	return u.View.Twins()
+	return u.View.EqualServers()
 }
 
 // givenFlags names the parameters that an install has a flag for, in the manifest's order.

@@ -151,7 +151,7 @@ func withChanges(p *project.Project, wanted lines.Wanted, u reconcile.Unit, o Ou
 		advice = append(advice, advisers[i](p, u, o)...)
 	}
 	if u.Sort == lines.OwnFiles && u.Selection != nil {
-		advice = slices.Concat(advice, u.Twins, u.Selection.Notes(), returnedFiles(u)) // at every run, or "Everything matches" would mislead
+		advice = slices.Concat(advice, u.TwinNotes, u.Selection.Notes(), returnedFiles(u)) // at every run, or "Everything matches" would mislead
 	}
 	o.Notes = slices.Concat(u.View.Notes(), advice, o.Notes)
 	if !wanted.Update {

@@ -10,14 +10,7 @@ import (
 // Some lists the first few of some names, each once, and counts the others.
 func Some(names []string) string {
 	const most = 5
-	var distinct []string
-	seen := map[string]bool{}
-	for _, name := range names {
-		if !seen[name] {
-			seen[name] = true
-			distinct = append(distinct, name)
-		}
-	}
+	distinct := Distinct(names)
 	if len(distinct) > most+1 {
 		return fmt.Sprintf("%s and %d more", strings.Join(distinct[:most], ", "), len(distinct)-most)
 	}

@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/afero"
 
 	"petgen/internal/filetype"
+	"petgen/internal/text"
 )
 
 // FilesNamed returns the files of some names at or below a folder, from there and with slashes. One may have been deleted since git took it.
@@ -29,8 +30,7 @@ func (g *Git) FilesNamed(ctx context.Context, folder string, names []string) ([]
 		return nil, cannotAnswer(workTree, err)
 	}
 	files = slices.DeleteFunc(files, func(file string) bool { return !slices.Contains(names, path.Base(file)) })
-	slices.Sort(files)
-	return slices.Compact(files), nil
+	return text.Union(files), nil
 }
 
 // walk passes over other repositories and packages' folders, and over a folder that may not be listed. A fault of the disk stops it.

@@ -256,8 +256,8 @@ type Subagents struct {
 	// Named writes the name into the file, and Beside further fields, each as its key and its words.
 	Named  bool
 	Beside [][2]string
-	// Twins means that a file hides Claude Code's only under the same relative name.
-	Twins bool
+	// HidesByPath means that a file hides Claude Code's only under the same relative name.
+	HidesByPath bool
 	// Reserved lists the names of the host's own agents, which a file would replace.
 	Reserved []string
 	// FillsVariables means that the host takes a ${NAME} in the text for an input, and fails without it.

@@ -88,7 +88,7 @@ func (s Scope) Place(file string) string {
 	return file
 }
 
-// Spellings returns a generator's file, and then its twin if OpenCode loads that folder under two names.
+// Spellings returns a generator's file, and then its other path if OpenCode loads that folder under two names.
 func (s Scope) Spellings(file string) []string {
 	places := []string{s.Place(file)}
 	for _, kind := range []string{"agent", "command", "plugin", "skill", "tool"} {

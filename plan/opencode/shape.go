@@ -31,7 +31,7 @@ func (s Slot) Is(other Slot) bool { return slices.Equal(s, other) }
 
 func (s Slot) String() string { return strings.Join(s, ".") }
 
-// Shapes returns the slot, and then its version 2 twin if the file has one.
+// Shapes returns the slot, and then its version 2 counterpart if the file has one.
 func (s Slot) Shapes(root *jsonc.Node) []Slot {
 	switch {
 	case s.Is(MCP) && hasServerMap(root):

@@ -11,8 +11,8 @@ import (
 	"petgen/plan/opencode"
 )
 
-// checkTwins warns of each server that runs, under another key, what a server of ours runs.
-func (x serverExam) checkTwins() []Check {
+// checkEqualServers warns of each server that runs, under another key, what a server of ours runs.
+func (x serverExam) checkEqualServers() []Check {
 	var checks []Check
 	for _, s := range x.servers {
 		if x.version.DisabledBy(s.merged) != nil {
