@@ -29,7 +29,7 @@ func (s *Snapshot) Changes() []Change { return s.changes(s.edited, nil) }
 
 // changes describes those of the files that differ, and names the pieces of one unit or, with nil, of all.
 func (s *Snapshot) changes(files []*file, of *Unit) []Change {
-	files = slices.Clone(files)
+	files = slices.DeleteFunc(slices.Clone(files), func(f *file) bool { return !f.isChanged() })
 	slices.Reverse(files)
 	slices.SortStableFunc(files, func(a, b *file) int {
 		return cmp.Or(cmp.Compare(a.lastStage(), b.lastStage()), cmp.Compare(b.edits[0].rank, a.edits[0].rank))
@@ -37,11 +37,8 @@ func (s *Snapshot) changes(files []*file, of *Unit) []Change {
 	if !s.installs {
 		slices.Reverse(files)
 	}
-	var changes []Change
+	changes := slices.Grow([]Change(nil), len(files))
 	for _, f := range files {
-		if f.before.Exists == f.now.Exists && f.before.Text == f.now.Text && f.before.Executable == f.now.Executable {
-			continue
-		}
 		change := Change{Path: f.path, Before: f.before, After: f.now}
 		edits := f.edits
 		if of != nil {
@@ -60,6 +57,10 @@ func (s *Snapshot) changes(files []*file, of *Unit) []Change {
 		changes = append(changes, change)
 	}
 	return changes
+}
+
+func (f *file) isChanged() bool {
+	return f.before.Exists != f.now.Exists || f.before.Text != f.now.Text || f.before.Executable != f.now.Executable
 }
 
 // The stages in which an install writes its files.

@@ -155,6 +155,9 @@ func (u *Unit) has(p Piece) bool { return u.Standing(p) >= Edited }
 // Changes is the snapshot's Changes, for the files that this unit edited.
 func (u *Unit) Changes() []Change { return u.snapshot.changes(u.edited, u) }
 
+// HasChanges reports whether Changes has any.
+func (u *Unit) HasChanges() bool { return slices.ContainsFunc(u.edited, (*file).isChanged) }
+
 // bySuitability returns the pieces that suit the shape of the config, and the others.
 func (u *Unit) bySuitability() (suited, unsuited []Piece) {
 	if !slices.ContainsFunc(u.pieces, func(p Piece) bool { return !u.suits(p) }) {

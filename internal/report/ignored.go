@@ -23,7 +23,7 @@ func MissingInClones(ctx context.Context, p *project.Project, planned reconcile.
 	needed, copies := map[string]string{}, map[string]string{} // by real path
 	for _, u := range installing(planned.Units) {
 		switch {
-		case u.Err != nil || !u.IsDeclared && !u.Saves || len(u.View.Changes()) == 0:
+		case u.Err != nil || !u.IsDeclared && !u.Saves || !u.View.HasChanges():
 		case u.Sort == lines.OwnFiles: // a clone may lack these, and passes its check
 			maps.Copy(copies, filesOf(p, u))
 		default:

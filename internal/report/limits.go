@@ -33,7 +33,7 @@ func limitsOf(p *project.Project, planned reconcile.Plan, units []reconcile.Unit
 		switch {
 		case u.Goal == lines.Inspect:
 			untold = append(untold, u.Coverage...)
-		case isFirstRun || isRemembered && planned.Wanted.IsSync || len(u.View.Changes()) > 0: // any other run would tell the same again and again
+		case isFirstRun || isRemembered && planned.Wanted.IsSync || u.View.HasChanges(): // any other run would tell the same again and again
 			untold = append(untold, withoutTold(u.Coverage, memory.Told)...)
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 
 	"petgen/internal/item"
 	"petgen/internal/lines"
@@ -38,16 +39,16 @@ func runNotes(p *project.Project, planned reconcile.Plan, done []reconcile.Unit,
 
 // disclosures names what a list of changed files would not show, and what a cloned petgen.jsonc could otherwise do unseen.
 func disclosures(p *project.Project, u reconcile.Unit) []string {
-	changes := u.View.Changes()
-	if u.Goal != lines.Install || len(changes) == 0 {
+	if u.Goal != lines.Install || !u.View.HasChanges() {
 		return nil
 	}
+	changes := sync.OnceValue(u.View.Changes) // only a piece in a config needs them
 	var notes []string
 	if folder := u.Source.Folder; folder != "" && u.At != nil && !p.Global && !safepath.IsWithin(p.Real(folder), p.Real(".")) {
 		notes = append(notes, fmt.Sprintf("%s is read from %s, which is outside the project", u.Source.Declared, p.Real(folder)))
 	}
 	for piece := range u.View.All() {
-		if !host.IsConfig(piece.Site.File) || !slices.ContainsFunc(changes, func(c plan.Change) bool { return p.Shown(c.Path) == p.Shown(piece.Path()) }) {
+		if !host.IsConfig(piece.Site.File) || !slices.ContainsFunc(changes(), func(c plan.Change) bool { return p.Shown(c.Path) == p.Shown(piece.Path()) }) {
 			continue
 		}
 		for _, h := range host.All() {
@@ -96,7 +97,7 @@ func missingNode(p *project.Project, units []reconcile.Unit) []string {
 		return p.Common && p.Site.Role == item.OfHook && p.Want != nil && p.Host != host.OpenCode // OpenCode loads the adapter itself
 	}
 	hasHooks := slices.ContainsFunc(units, func(u reconcile.Unit) bool {
-		return slices.ContainsFunc(u.Pieces, startsNode) && len(u.View.Changes()) > 0
+		return slices.ContainsFunc(u.Pieces, startsNode) && u.View.HasChanges()
 	})
 	if !hasHooks || p.Machine.HasProgram("node") {
 		return nil

@@ -49,7 +49,7 @@ func Question(p *project.Project, planned reconcile.Plan, accepted []string) err
 		if remote := u.Next.Package; remote != nil && remote.Repository != "" {
 			repository = remote.Repository
 			// A marketplace's entry can add hooks and servers of its own to a plugin that has not moved.
-			isKnown = commit == u.Record.Pin() && (u.Next.Commit == u.Record.Commit || len(u.View.Changes()) == 0)
+			isKnown = commit == u.Record.Pin() && (u.Next.Commit == u.Record.Commit || !u.View.HasChanges())
 		}
 		if isKnown && !slices.ContainsFunc(u.Placed, place.Unshown(p, u.Key())) {
 			continue

@@ -43,11 +43,11 @@ func Leak(ctx context.Context, p *project.Project, planned reconcile.Plan) error
 		if len(secrets) == 0 || u.Err != nil || planned.Wanted.Check {
 			continue
 		}
-		gainers := map[string]string{}
+		gainers, changes := map[string]string{}, u.View.Changes()
 		for piece := range u.View.All() {
 			before := p.Snapshot.Before(p.FileOf(piece))
 			isNew := slices.ContainsFunc(secrets, func(known secret.Known) bool { return !known.IsIn(before.Text) })
-			isEdited := slices.ContainsFunc(u.View.Changes(), func(c plan.Change) bool { return c.Before.Real == before.Real })
+			isEdited := slices.ContainsFunc(changes, func(c plan.Change) bool { return c.Before.Real == before.Real })
 			if piece.Secrets != nil && isNew && isEdited {
 				gainers[p.RealFileOf(piece)] = p.Shown(p.FileOf(piece))
 			}
