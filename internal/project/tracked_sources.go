@@ -60,15 +60,16 @@ func (p *Project) sourcePlaces() []string {
 }
 
 // withoutTrackedServers forgets the servers that only this checkout calls copies, if git has them in a config that "from" reads.
-// Where the lock is lost it forgets none, since nothing else could tell a server's copy from its source.
+// Where the lock is lost, it forgets only those that a sync would remove. For any other, nothing but the memory can tell a copy from its source.
 func (p *Project) withoutTrackedServers(ctx context.Context, memory lockfile.Checkout) (lockfile.Checkout, error) {
-	if p.Global || !p.Records.LockFile.Exists || len(p.Team.In(teamfile.From)) == 0 {
+	if p.Global || len(p.Team.In(teamfile.From)) == 0 {
 		return memory, nil
 	}
 	configs := sync.OnceValues(func() (map[string]plan.Document, error) { return p.stagedSourceConfigs(ctx) })
 	kept := maps.Clone(memory)
 	for key, unit := range memory {
-		if unit.Unlisted || !slices.ContainsFunc(unit.Pieces, func(piece lockfile.Piece) bool { return piece.Among == host.AmongServers }) {
+		hasServer := slices.ContainsFunc(unit.Pieces, func(piece lockfile.Piece) bool { return piece.Among == host.AmongServers })
+		if unit.Unlisted || !hasServer || !p.Records.LockFile.Exists && !p.hasLostItsLine(unit) {
 			continue
 		}
 		isInLock := map[ledger.Identity]bool{}
@@ -92,6 +93,19 @@ func (p *Project) withoutTrackedServers(ctx context.Context, memory lockfile.Che
 		kept[key] = unit
 	}
 	return kept, nil
+}
+
+// hasLostItsLine reports whether a unit was declared, and no line of petgen.jsonc has its name or its source now.
+func (p *Project) hasLostItsLine(unit lockfile.OwnUnit) bool {
+	return unit.Declared && !slices.ContainsFunc(p.Team.Lines, func(line teamfile.Line) bool {
+		switch line.Section {
+		case teamfile.Servers:
+			return unit.Key() == lockfile.Key(lockfile.OfServer, line.Use)
+		case teamfile.From:
+			return unit.Generator == lockfile.OfOwnFiles
+		}
+		return p.SourceOfLine(line).IsVersionOf(p.SourceOf(unit))
+	})
 }
 
 // stagedSourceConfigs returns, by their real paths, the configs that "from" reads servers in, as git's index has them.
