@@ -74,6 +74,9 @@ func (s skillItem) addFiles(p *placing, folder, top string) {
 			if namesFolders(top) {
 				f.Content = p.skillWithFolders(top, folder)
 			}
+		case item.IsSkillFile(f) && (item.IsForUserOnly(top) || item.IsForUserOnly(f.Content)) && p.mayOfferInnerSkills():
+			p.limit("%s is named %[1]s%s in the copy, since an agent would offer it to the model", f.Path, plainSuffix)
+			f.Path += plainSuffix
 		case item.IsSkillFile(f):
 			if doc := frontmatter.Parse(f.Content); doc.Loose {
 				f.Content = doc.String()

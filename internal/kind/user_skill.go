@@ -18,6 +18,14 @@ import (
 
 var errWouldOffer = errors.New("only its user may start it, and the agent has no way to keep a skill from the model")
 
+// plainSuffix makes a SKILL.md inside a skill a file that no host takes for a skill.
+const plainSuffix = ".txt"
+
+// mayOfferInnerSkills reports whether some host takes a SKILL.md inside a skill for a skill. Hosts read one another's copies, so all count.
+func (p *placing) mayOfferInnerSkills() bool {
+	return slices.ContainsFunc(slices.Concat(p.Peers, p.Unlike), func(h *host.Host) bool { return h.Support(item.InnerSkillFiles.Name) != host.Native })
+}
+
 // userFolderOn returns the skill's folder on a host that can keep a skill from the model, and "" on any other.
 func (s skillItem) userFolderOn(h *host.Host, e host.Env) string {
 	if form := h.Forms().Commands; !form.AsWritten {

@@ -59,7 +59,7 @@ func (s *sandbox) petHouse(tool string) (toolCall, []string) {
 func TestAPluginsGuardDeniesAndItsManualSkillStaysHidden(t *testing.T) {
 	t.Parallel()
 	eachDriver(t, allDrivers, func(t *testing.T, s *sandbox) {
-		const manual, manualAbout = "ship-it-now", "Deploys to production"
+		const manual, manualAbout, innerAbout = "ship-it-now", "Deploys to production", "Lies inside a skill"
 		s.writeProject("package.json", `{"type": "module"}`)
 		s.petgen("add", "--host", allHosts, s.writeBelow("the plugin", map[string]string{
 			".claude-plugin/plugin.json":     `{"name": "kit"}`,
@@ -69,6 +69,10 @@ func TestAPluginsGuardDeniesAndItsManualSkillStaysHidden(t *testing.T) {
 			"skills/tidy/SKILL.md":           kitFiles["skills/tidy/SKILL.md"],
 			"skills/" + manual + "/SKILL.md": "---\nname: " + manual + "\ndescription: " + manualAbout + "\ndisable-model-invocation: true\n---\nRead steps.md.\n",
 			"skills/" + manual + "/steps.md": "Push the button.\n",
+
+			"skills/" + manual + "/part/SKILL.md": "---\nname: part\ndescription: " + innerAbout + "\n---\nA step.\n",
+			"skills/outer/SKILL.md":               "---\nname: outer\ndescription: Holds another\n---\nText.\n",
+			"skills/outer/inner/SKILL.md":         "---\nname: inner\ndescription: " + innerAbout + "\ndisable-model-invocation: true\n---\nText.\n",
 		}))
 		s.trust("pet-house")
 		denied := []string{"exit-2", "json-0", "json-1"}
@@ -98,6 +102,9 @@ func TestAPluginsGuardDeniesAndItsManualSkillStaysHidden(t *testing.T) {
 		// Gemini CLI lists the project's files, and so the name of its command's.
 		if strings.Contains(first, manual) && s.host != geminiCLI.host || strings.Contains(first, manualAbout) {
 			t.Error("the model was offered the skill that only its user may start")
+		}
+		if strings.Contains(first, innerAbout) || strings.Contains(first, "inner/SKILL.md") || strings.Contains(first, "part/SKILL.md") {
+			t.Error("the model was offered a SKILL.md inside a skill, though only its user may start one of the two")
 		}
 		if !strings.Contains(first, s.listing(kitSkill, kitSkillAbout)) {
 			t.Error("the model was not offered the other skill")
