@@ -27,7 +27,7 @@ func DeclarationOf(in Input, line Line) *teamfile.Line {
 		candidates = in.Team.Lines
 		declares = func(l teamfile.Line) bool {
 			isOfIt := func(unit lockfile.OwnUnit) bool { return unit.Generator == line.Name }
-			return mayDeclare(in, l, line.Record) && slices.ContainsFunc(recordsOf(in, l), isOfIt)
+			return in.MayDeclare(l, line.Record) && slices.ContainsFunc(recordsOf(in, l), isOfIt)
 		}
 	default:
 		return generatorDeclaration(in, line)
@@ -65,26 +65,18 @@ func generatorDeclaration(in Input, line Line) *teamfile.Line {
 	return unnamed
 }
 
-// mayDeclare reports whether a line names a recorded package's source, at whatever version, and something that the package has.
-func mayDeclare(in Input, line teamfile.Line, unit lockfile.OwnUnit) bool {
-	isOfPlugin := line.Plugin == unit.Package.Plugin || line.Plugin == "" && line.Section == teamfile.Packages
-	hasSource := line.Section == teamfile.Packages || line.Section == teamfile.Generators
-	overlaps := unit.Skills() == nil || line.Section == teamfile.Packages || len(line.Of(item.Labels(unit.Skills()))) > 0
-	return hasSource && isOfPlugin && overlaps && in.SourceOfLine(line).IsVersionOf(in.SourceOf(unit))
-}
-
 // recordsOf returns the recorded packages that a line stands for. Only skills that have several pins or lists of hosts make several.
 func recordsOf(in Input, line teamfile.Line) []lockfile.OwnUnit {
 	var own, others []lockfile.OwnUnit
 	for _, key := range in.Ledger.PackagesCalled(line.Plugin) {
 		switch unit := in.Ledger.Unit(key); {
-		case !mayDeclare(in, line, unit) || isOfEarlierLine(in, line, unit):
+		case !in.MayDeclare(line, unit) || isOfEarlierLine(in, line, unit):
 		case (unit.Skills() != nil) == (line.Section == teamfile.Generators):
 			own = append(own, unit)
 		default:
 			// A package goes over from one section to the other, unless it still has its line there.
 			if !slices.ContainsFunc(in.Team.In(teamfile.Generators, teamfile.Packages), func(other teamfile.Line) bool {
-				return other.Section != line.Section && !other.Is(line) && mayDeclare(in, other, unit)
+				return other.Section != line.Section && !other.Is(line) && in.MayDeclare(other, unit)
 			}) {
 				others = append(others, unit)
 			}
@@ -110,7 +102,7 @@ func withoutRepeats(records []lockfile.OwnUnit, line teamfile.Line) []lockfile.O
 // isOfEarlierLine gives skills that were installed together to the first of the lines that now divide them.
 func isOfEarlierLine(in Input, line teamfile.Line, unit lockfile.OwnUnit) bool {
 	return line.Section == teamfile.Generators && slices.ContainsFunc(in.Team.In(teamfile.Generators), func(other teamfile.Line) bool {
-		return other.Precedes(line) && mayDeclare(in, other, unit)
+		return other.Precedes(line) && in.MayDeclare(other, unit)
 	})
 }
 

@@ -16,7 +16,7 @@ func isDivided(in Input, line Line) bool {
 	}
 	rest := slices.DeleteFunc(item.Labels(line.Record.Skills()), line.Declared.Takes)
 	return slices.ContainsFunc(in.Team.In(teamfile.Generators), func(other teamfile.Line) bool {
-		return mayDeclare(in, other, line.Record) && len(other.Of(rest)) > 0
+		return in.MayDeclare(other, line.Record) && len(other.Of(rest)) > 0
 	})
 }
 
@@ -28,7 +28,7 @@ func withoutSkills(in Input, line Line, words []string) []teamfile.Edit {
 		if declared.Only == nil {
 			listed = line.Installed
 		}
-		if left := (item.Choice{Skip: words}).Of(listed); len(left) < len(listed) && mayDeclare(in, declared, line.Record) {
+		if left := (item.Choice{Skip: words}).Of(listed); len(left) < len(listed) && in.MayDeclare(declared, line.Record) {
 			declared.Only = item.Words(left)
 			edits = append(edits, teamfile.Edit{Line: declared, Removes: len(left) == 0})
 		}

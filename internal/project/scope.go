@@ -167,6 +167,14 @@ func (s Scope) SourceOfLine(line teamfile.Line) source.Source {
 	return from
 }
 
+// MayDeclare reports whether a line names a recorded package's source, at whatever version, and something that the package has.
+func (s Scope) MayDeclare(line teamfile.Line, unit lockfile.OwnUnit) bool {
+	isOfPlugin := line.Plugin == unit.Package.Plugin || line.Plugin == "" && line.Section == teamfile.Packages
+	hasSource := line.Section == teamfile.Packages || line.Section == teamfile.Generators
+	overlaps := unit.Skills() == nil || line.Section == teamfile.Packages || len(line.Of(item.Labels(unit.Skills()))) > 0
+	return hasSource && isOfPlugin && overlaps && s.SourceOfLine(line).IsVersionOf(s.SourceOf(unit))
+}
+
 // GuardsData holds for the .gitignore of a package's data folder while the package has left anything there.
 func (s Scope) GuardsData(file string) bool {
 	folder := filepath.Dir(s.Abs(file))

@@ -95,13 +95,15 @@ func (p *Project) withoutTrackedServers(ctx context.Context, memory lockfile.Che
 	return kept, nil
 }
 
-// hasLostItsLine reports whether a unit was declared, and no line of petgen.jsonc has its name or its source now.
+// hasLostItsLine reports whether a unit was declared, and no line of petgen.jsonc can stand for it now.
 func (p *Project) hasLostItsLine(unit lockfile.OwnUnit) bool {
 	return unit.Declared && !slices.ContainsFunc(p.Team.Lines, func(line teamfile.Line) bool {
-		switch line.Section {
-		case teamfile.Servers:
+		switch {
+		case unit.Package != nil:
+			return p.MayDeclare(line, unit)
+		case line.Section == teamfile.Servers:
 			return unit.Key() == lockfile.Key(lockfile.OfServer, line.Use)
-		case teamfile.From:
+		case line.Section == teamfile.From:
 			return unit.Generator == lockfile.OfOwnFiles
 		}
 		return p.SourceOfLine(line).IsVersionOf(p.SourceOf(unit))
