@@ -135,7 +135,7 @@ func (u *Unit) Standing(p Piece) Standing {
 	return standing
 }
 
-// Standing is Unit.Standing for a piece by itself. No stamp counts as ours, since a stamp names a unit's generator.
+// Standing returns how a piece of no particular unit stands on disk. A file's stamp proves nothing here, since it names a unit's generator.
 func (s *Snapshot) Standing(p Piece) Standing { return s.Unit("", "", nil).Standing(p) }
 
 // Stands reports whether a piece is on disk as ours.
@@ -155,7 +155,7 @@ func (u *Unit) has(p Piece) bool { return u.Standing(p) >= Edited }
 // Changes is the snapshot's Changes, for the files that this unit edited.
 func (u *Unit) Changes() []Change { return u.snapshot.changes(u.edited, u) }
 
-// HasChanges reports whether Changes has any.
+// HasChanges reports whether any file that the unit edited now differs from what was read.
 func (u *Unit) HasChanges() bool { return slices.ContainsFunc(u.edited, (*file).isChanged) }
 
 // bySuitability returns the pieces that suit the shape of the config, and the others.

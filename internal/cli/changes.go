@@ -102,7 +102,7 @@ func kindFolder(root, file string) string {
 	return ""
 }
 
-// hostsOfChanges returns those that some changes are for, each once.
+// hostsOfChanges returns the name of each host that some changes are for, once.
 func hostsOfChanges(changes []plan.Change) []string {
 	var names []string
 	for _, c := range changes {

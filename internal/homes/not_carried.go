@@ -26,7 +26,7 @@ func OtherTool(p *project.Project) string {
 	return ""
 }
 
-// notCarried returns the notes. ownHooks names the scripts of petgen's hooks.
+// notCarried returns notes on what the agents have and petgen does not copy. ownHooks names the scripts of petgen's hooks.
 func notCarried(s *scope, ownHooks, nestedSkills []string) []string {
 	var settings, hooks, notes []string
 	for _, h := range s.hosts {

@@ -21,7 +21,8 @@ var errWouldOffer = errors.New("only its user may start it, and the agent has no
 // plainSuffix makes a SKILL.md inside a skill a file that no host takes for a skill.
 const plainSuffix = ".txt"
 
-// mayOfferInnerSkills reports whether some host takes a SKILL.md inside a skill for a skill. Hosts read one another's copies, so all count.
+// mayOfferInnerSkills reports whether any host that gets the skill would offer the model a SKILL.md inside it.
+// Every such host counts, since hosts read one another's copies.
 func (p *placing) mayOfferInnerSkills() bool {
 	return slices.ContainsFunc(slices.Concat(p.Peers, p.Unlike), func(h *host.Host) bool { return h.Support(item.InnerSkillFiles.Name) != host.Native })
 }

@@ -241,7 +241,7 @@ func PiecesOf(entries []Entry, memory func(Entry) *plan.Memory) []lockfile.Piece
 	return pieces
 }
 
-// Scope is what a ledger needs of the scope that a run works in.
+// Scope gives a ledger the files and paths of the project, or of the global config, that a run works in.
 type Scope struct {
 	Snapshot *plan.Snapshot
 	// Piece returns the piece at a site, without content. The error says why the site is not allowed.
